@@ -1,6 +1,5 @@
 import httpx
 import pytest
-from django.core.wsgi import get_wsgi_application
 from hypothesis import HealthCheck, settings
 
 from common import times
@@ -9,6 +8,7 @@ from games.store import cache, pulse
 from tests.support.client import Client
 from tests.support.clock import Clock
 from tests.support.database import drop_triggers
+from tests.support.handler import Handler, close_the_lanes_connections
 from tests.support.server import Server
 
 settings.register_profile(
@@ -25,16 +25,16 @@ def database(transactional_db):
     drop_triggers()
 
 
+@pytest.fixture(scope="session")
+def handler(django_db_setup):
+    yield Handler()
+    close_the_lanes_connections()
+
+
 @pytest.fixture
-def api(database):
+def api(database, handler):
     """An anonymous caller of the API, in this process."""
-    django = get_wsgi_application()
-
-    def application(environ, start_response):
-        # httpx leaves out WSGI's latin-1 wrapping of the path.
-        return django(environ | {"PATH_INFO": environ["PATH_INFO"].encode().decode("latin-1")}, start_response)
-
-    with httpx.Client(transport=httpx.WSGITransport(application), base_url="http://localhost") as http:
+    with httpx.Client(transport=handler, base_url="http://localhost") as http:
         yield Client(http)
 
 
@@ -50,9 +50,15 @@ def bia(api):
 
 @pytest.fixture
 def loaded_dice(monkeypatch):
-    """Call it with the next rolls. After those the dice are fair again."""
-    queue, fair = [], dice.throw
-    monkeypatch.setattr(dice, "throw", lambda *args: queue.pop(0) if queue else fair(*args))
+    """Call it with the next rolls. After those the dice are fair again. A roll that is decided twice stays the same."""
+    queue, thrown, fair = [], {}, dice.throw
+
+    def throw(*roll):
+        if queue and roll not in thrown:
+            thrown[roll] = queue.pop(0)
+        return thrown.get(roll) or fair(*roll)
+
+    monkeypatch.setattr(dice, "throw", throw)
     return lambda *rolls: queue.extend(rolls)
 
 

@@ -1,7 +1,6 @@
 import pytest
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
-from django.test.utils import CaptureQueriesContext
 
 from common.bus import bus
 from games import models
@@ -10,6 +9,7 @@ from games.services.commands import Sender
 from games.store import cache, log, triggers
 from tests.support.client import LOCAL, ME, ok, refused
 from tests.support.database import drop_triggers, dump
+from tests.support.handler import counting_queries
 
 
 def test_the_database_refuses_to_change_an_event(ana):
@@ -70,15 +70,16 @@ def test_a_move_costs_a_fixed_number_of_queries(ana, loaded_dice, earlier_moves)
     for _ in range(earlier_moves):
         match = ana.move(match)
     match = ana.move(match) if match["turn"]["action"] == "shut" else match
-    with CaptureQueriesContext(connection) as queries:
+    with counting_queries() as queries:
         ok(ana.command(match, "roll", key="k"))
     # The token, then one statement. SQLite has BEGIN, the row, events, receipt, two kinds of name, and COMMIT.
     assert len(queries) == {"postgresql": 2, "sqlite": 8}[connection.vendor]
 
 
-def test_a_page_of_matches_costs_a_fixed_number_of_queries(api, ana, django_assert_num_queries):
+def test_a_page_of_matches_costs_a_fixed_number_of_queries(api, ana):
     for _ in range(5):
         ana.create(ME, LOCAL, visibility="public")
     cache.clear()
-    with django_assert_num_queries(5):
+    with counting_queries() as queries:
         assert len(ok(api.get("/matches"))["results"]) == 5
+    assert len(queries) == 5

@@ -7,6 +7,9 @@ import socket
 import subprocess
 import time
 
+# The seconds that a test waits for anything that has no deadline of its own.
+PATIENCE = 60
+
 
 def find(name, *folders):
     extra = [found for pattern in (*folders, "/usr/sbin") for found in sorted(glob.glob(pattern), reverse=True)]
@@ -41,6 +44,16 @@ def eventually(check, seconds=30):
     return result
 
 
+def until(check, seconds=2 * PATIENCE):
+    """A `while not` loop with a deadline."""
+    give_up = time.monotonic() + seconds
+    while not check():
+        assert time.monotonic() < give_up, f"Still false after {seconds} s: {check}"
+        yield
+
+
 def children(pid):
-    listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+    listing = subprocess.run(
+        ["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True, timeout=PATIENCE
+    ).stdout
     return {int(child) for child, parent in map(str.split, listing.splitlines()) if int(parent) == pid}

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support import client
 from tests.support.client import ME, OPEN, PASSWORD, ok
 from tests.support.pages import is_over, match_of, play_out, press, step, wait_for_a_change
-from tests.support.programs import eventually
+from tests.support.programs import eventually, until
 from tests.support.server import PROJECT
 
 pytestmark = pytest.mark.services
@@ -56,7 +56,7 @@ def test_a_roll_whose_answer_is_lost_is_made_once(site, visit):
 def test_a_newcomer_plays_by_keyboard_alone_on_a_phone(visit):
     page = visit(viewport={"width": 360, "height": 640})
     page.get_by_role("button", name="Play alone").focus()
-    while not is_over(page):
+    for _ in until(lambda: is_over(page)):
         before = page.locator("main").inner_html()
         if page.locator(".tile:focus[aria-pressed=true]").count():
             page.keyboard.press("Shift+Tab")
@@ -94,7 +94,7 @@ def test_friends_on_one_device_may_roll_one_die(site, visit):
     page.get_by_label("Rounds to win").select_option("5")
     press(page, "Play together")
     one_die = page.get_by_role("button", name="Roll one die")
-    while not one_die.is_visible():
+    for _ in until(one_die.is_visible):
         eventually(lambda: step(page))
     one_die.click()
     eventually(lambda: any(len(event["data"].get("dice", ())) == 1 for event in site.api.log(match_of(page))))

@@ -85,4 +85,4 @@ def test_a_lock_that_is_never_let_go_gives_503_and_holds_up_no_move(cluster):
         frozen.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(b"shutthebox:quick-match")])
         asking = [pool.submit(asker.post, "/quick-match") for asker in askers]
         assert play_out(ana.create(), ana)["status"] == "finished"
-        assert {answer.result().status_code for answer in asking} == {503}
+        assert {answer.result(60).status_code for answer in asking} == {503}

@@ -63,9 +63,11 @@ def test_moving_from_sqlite_to_postgresql_and_on_by_pg_dump(tmp_path):
         small.kill()
         succeeds(moved.run("restore", small.folder / "data/shutthebox.sqlite3"))
         dump = [program("pg_dump"), "--format=custom", "--file", tmp_path / "dump", moved.env["DATABASE_URL"]]
-        subprocess.run(dump, check=True)
+        subprocess.run(dump, check=True, timeout=60)
         subprocess.run(
-            [program("pg_restore"), "--no-owner", "--dbname", copy.env["DATABASE_URL"], tmp_path / "dump"], check=True
+            [program("pg_restore"), "--no-owner", "--dbname", copy.env["DATABASE_URL"], tmp_path / "dump"],
+            check=True,
+            timeout=60,
         )
         check(moved)
         check(copy)

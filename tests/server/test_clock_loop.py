@@ -43,7 +43,7 @@ def test_a_match_that_fails_holds_up_no_other(own_server):
 
 def test_a_stopping_server_times_nobody_out_while_it_waits_for_a_request(own_server):
     ana = own_server.start().api.guest()
-    with sockets.create_connection(("127.0.0.1", own_server.port)) as slow:
+    with sockets.create_connection(("127.0.0.1", own_server.port), 30) as slow:
         slow.sendall(b"POST /api/v1/matches HTTP/1.1\r\nContent-Length: 2\r\n\r\n{")
         match = ana.create(clock_seconds=3)
         own_server.process.terminate()

@@ -18,14 +18,16 @@ async def test_cold_questions_leave_the_quick_lane_free_and_too_many_are_refused
     tables.clear()
     heavy = [asyncio.create_task(lanes.run(solving.solve, Aim(Rules(12), "win"), (1,), None)) for _ in range(52)]
     try:
-        (refused,), _ = await asyncio.wait(heavy, return_when=asyncio.FIRST_COMPLETED)
+        (refused,), _ = await asyncio.wait(heavy, timeout=60, return_when=asyncio.FIRST_COMPLETED)
         with pytest.raises(Unavailable):
-            refused.result()
+            await refused
         assert await lanes.run(sum, [1, 2]) == 3
         assert (await lanes.run(solving.solve, Aim(Rules(), "shut"), (1,), None))["value"] == pytest.approx(1 / 6)
     finally:
         release.set()
-    assert [answer["value"] for answer in await asyncio.gather(*set(heavy) - {refused})] == [1] * 51
+    assert [answer["value"] for answer in await asyncio.wait_for(asyncio.gather(*set(heavy) - {refused}), 60)] == [
+        1
+    ] * 51
 
 
 def test_a_move_that_needs_a_cold_table_is_stored_once(server):

@@ -80,7 +80,7 @@ def test_every_acknowledged_move_survives_kill_9(own_server):
 
     matches = [ana.create(*[LOCAL] * 64, rules={"wins_needed": 5, "tiles": 12}) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
-        playing = pool.map(play, matches)
+        playing = pool.map(play, matches, timeout=120)
         try:
             eventually(lambda: len(acknowledged) > 200)
         finally:

@@ -2,11 +2,14 @@
 
 import json
 import secrets
+import time
 from contextlib import suppress
 
 import httpx
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
+
+from tests.support.programs import PATIENCE
 
 ME, OPEN, LOCAL = {"kind": "me"}, {"kind": "open"}, {"kind": "local", "name": "Caio"}
 PASSWORD = "correct horse battery"
@@ -174,8 +177,7 @@ class Socket:
 
     def next(self, *kinds):
         """The next frame of these types, or of any that is not background noise."""
-        while True:
-            frame = self.read()
+        for frame in self._reading():
             if frame["type"] in kinds if kinds else frame["type"] not in ("presence", "heartbeat"):
                 return frame
 
@@ -191,6 +193,12 @@ class Socket:
     def closing(self):
         """Read to the end. Return the close code, and the code of the problem that came just before."""
         with suppress(ConnectionClosed):
-            while True:
-                self.read()
+            list(self._reading())
         return self.connection.close_code, self.frames[-1]["error"]["code"]
+
+    def _reading(self):
+        """Heartbeats would keep a single read's timeout from ever running out."""
+        give_up = time.monotonic() + PATIENCE
+        while time.monotonic() < give_up:
+            yield self.read()
+        raise TimeoutError(f"Still waiting after {PATIENCE} s. The last frames were {self.frames[-3:]}")

@@ -32,10 +32,10 @@ class Crowd:
 
     def __exit__(self, *error):
         self._leaving.set()
-        self._pool.shutdown()
+        self._pool.shutdown(wait=False)
         for playing in self._playing:
-            playing.result()
-        self.seen = [watching.result() for watching in self._watching]
+            playing.result(PATIENCE)
+        self.seen = [watching.result(PATIENCE) for watching in self._watching]
 
     def plays_on(self, events=20):
         """Wait until every match has moved on."""

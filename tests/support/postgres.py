@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psycopg
 
-from tests.support.programs import eventually, find, free_port
+from tests.support.programs import PATIENCE, eventually, find, free_port
 
 
 def program(name):
@@ -20,7 +20,7 @@ def program(name):
 
 def create_database(server_url):
     name = f"stb_{secrets.token_hex(6)}"
-    with psycopg.connect(server_url, autocommit=True) as connection:
+    with psycopg.connect(server_url, autocommit=True, connect_timeout=PATIENCE) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     return f"{server_url.rpartition('/')[0]}/{name}"
 
@@ -39,7 +39,7 @@ class Postgres:
         if self.user:
             shutil.chown(self.folder, self.user)
         initdb = [program("initdb"), "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run(initdb, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(initdb, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL, timeout=PATIENCE)
         return self.start()
 
     def __exit__(self, *error):
@@ -56,12 +56,12 @@ class Postgres:
     def crash(self):
         """End every process at once, with no checkpoint, so that the next start recovers from the log."""
         self.process.send_signal(signal.SIGQUIT)
-        self.process.wait()
+        self.process.wait(PATIENCE)
 
     def answers(self):
         assert self.process.poll() is None, (self.folder / "log").read_text()
         try:
-            psycopg.connect(self.url).close()
+            psycopg.connect(self.url, connect_timeout=5).close()
         except psycopg.OperationalError:
             return False
         return True

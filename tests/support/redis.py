@@ -2,7 +2,7 @@
 
 import subprocess
 
-from tests.support.programs import eventually, find, free_port, is_listening
+from tests.support.programs import PATIENCE, eventually, find, free_port, is_listening
 
 
 class Redis:
@@ -24,4 +24,4 @@ class Redis:
 
     def crash(self):
         self.process.kill()
-        self.process.wait()
+        self.process.wait(PATIENCE)

@@ -13,7 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.client import Client
 from tests.support.postgres import create_database
-from tests.support.programs import eventually, free_port
+from tests.support.programs import PATIENCE, eventually, free_port
 
 PROJECT = Path(__file__).parents[2]
 METRICS = {"STB_METRICS_TOKEN": "for-prometheus"}
@@ -82,7 +82,7 @@ class Server:
         if self.process:
             with suppress(ProcessLookupError):
                 os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
+            self.process.wait(PATIENCE)
             self.process = None
 
     def submit(self, url, **fields):

@@ -3,6 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connections
 
+from tests.support.programs import PATIENCE
+
 
 def at_once(calls):
     """Release the calls together, each on its own thread, and return their results in order."""
@@ -10,11 +12,11 @@ def at_once(calls):
     barrier = threading.Barrier(len(calls))
 
     def run(call):
-        barrier.wait()
+        barrier.wait(PATIENCE)
         try:
             return call()
         finally:
             connections.close_all()
 
     with ThreadPoolExecutor(len(calls)) as pool:
-        return list(pool.map(run, calls))
+        return list(pool.map(run, calls, timeout=2 * PATIENCE))

@@ -18,10 +18,10 @@ Listener = Callable[[str], None]
 
 
 class Bus:
-    """Listeners run on the event loop, one to a topic. An empty message means that some may have been missed."""
+    """Listeners run on the event loop, any number to a topic. An empty message means that some may have been missed."""
 
     def __init__(self) -> None:
-        self._listeners: dict[str, Listener] = {}
+        self._listeners: dict[str, list[Listener]] = {}
         self._mailbox: tasks.Mailbox | None = None
         self.link: RedisLink | None = None
 
@@ -35,13 +35,15 @@ class Bus:
             tasks.spawn(self.link.run())
 
     def subscribe(self, topic: str, listener: Listener) -> None:
-        self._listeners[topic] = listener
-        if self.link:
+        if self.link and topic not in self._listeners:
             self.link.subscribe(topic)
+        self._listeners.setdefault(topic, []).append(listener)
 
-    def unsubscribe(self, topic: str) -> None:
-        self._listeners.pop(topic, None)
-        if self.link:
+    def unsubscribe(self, topic: str, listener: Listener | None = None) -> None:
+        """Without a listener, all of the topic's go."""
+        if others := [other for other in self._listeners.get(topic, ()) if listener and other != listener]:
+            self._listeners[topic] = others
+        elif self._listeners.pop(topic, None) and self.link:
             self.link.unsubscribe(topic)
 
     def publish(self, topic: str, message: str) -> None:
@@ -63,7 +65,7 @@ class Bus:
         self._deliver(topic, message)
 
     def _deliver(self, topic: str, message: str) -> None:
-        if listener := self._listeners.get(topic):
+        for listener in tuple(self._listeners.get(topic, ())):
             try:
                 listener(message)
             except Exception:

@@ -13,7 +13,7 @@ from accounts.services import devices
 from accounts.services.devices import Caller
 from common import lanes, limits, metrics, tasks
 from common.batches import batches
-from common.bus import bus
+from common.bus import Listener, bus
 from common.errors import RateLimited, Unavailable, gettext_noop
 from games.live.outbox import Outbox
 from games.live.rooms import Room
@@ -36,6 +36,7 @@ class Hub:
     def __init__(self) -> None:
         self.clients: set[Client] = set()
         self.rooms: dict[str, Room] = {}
+        self._listeners: dict[str, Listener] = {}
         self._sockets_of: Counter[str] = Counter()
         self._unsure: set[str] = set()
         self._deadlines_shown_for: datetime | None = None
@@ -76,7 +77,8 @@ class Hub:
         """Hold a room before reading the match, so that no change falls between the two."""
         if (room := self.rooms.get(match_id)) is None:
             room = self.rooms[match_id] = Room(match_id)
-            bus.subscribe(updates.topic(match_id), partial(self._hear, room))
+            self._listeners[match_id] = partial(self._hear, room)
+            bus.subscribe(updates.topic(match_id), self._listeners[match_id])
         room.holders += 1
         return room
 
@@ -84,7 +86,7 @@ class Hub:
         room.holders -= 1
         if not room.holders:
             del self.rooms[room.match_id]
-            bus.unsubscribe(updates.topic(room.match_id))
+            bus.unsubscribe(updates.topic(room.match_id), self._listeners.pop(room.match_id))
 
     def check_soon(self, room: Room) -> None:
         """The room may have missed a broadcast."""

@@ -1,25 +1,22 @@
 """Follow all of one player's matches."""
 
 import asyncio
-from datetime import timedelta
+from collections.abc import Callable
 
 import orjson
 from cachetools import LRUCache
 
+from accounts import stream
+from accounts.stream import LATENESS
 from common import lanes, tasks, times
 from common.api.parsing import Json
-from common.batches import batches
-from common.bus import bus
 from common.errors import Unauthenticated
 from games.engine.state import UNFINISHED
 from games.live.hub import POLL_SECONDS, hub
 from games.live.outbox import encode
 from games.live.sockets import Socket
-from games.services import present, queries, updates
+from games.services import news, present, queries
 from games.services.updates import Update
-
-# How much older than its commit a change may be dated, by a slow transaction or another server's clock.
-LATENESS = timedelta(seconds=10)
 
 
 class Interest:
@@ -41,7 +38,7 @@ class Interest:
 
 
 class MySocket(Socket):
-    """Rooms bring the moves. The player's own topic brings news of matches that are not being followed."""
+    """Rooms bring the moves. The player's stream brings news of matches that are not being followed."""
 
     player = ""
 
@@ -122,45 +119,25 @@ class MySocket(Socket):
 
 
 class Inboxes:
-    """The `me` sockets in this process, by player."""
+    """The `me` sockets in this process, each with the feeds that it listens to."""
 
     def __init__(self) -> None:
-        self._sockets: dict[str, set[MySocket]] = {}
-        self._polled_at = times.now()
+        self._stops: dict[MySocket, list[Callable[[], None]]] = {}
 
     def start(self) -> None:
-        tasks.every(POLL_SECONDS, self._poll)
+        stream.start()
+        tasks.every(POLL_SECONDS, self._retry_reading)
 
     def add(self, socket: MySocket) -> None:
-        player = socket.player
-        if player not in self._sockets:
-            bus.subscribe(updates.player_topic(player), lambda message: self._hear(player, message))
-        self._sockets.setdefault(player, set()).add(socket)
+        self._stops[socket] = [news.matches.listen(socket.player, lambda change: socket.notice(*change))]
 
     def remove(self, socket: MySocket) -> None:
-        self._sockets[socket.player].remove(socket)
-        if not self._sockets[socket.player]:
-            del self._sockets[socket.player]
-            bus.unsubscribe(updates.player_topic(socket.player))
+        for stop in self._stops.pop(socket):
+            stop()
 
-    def _hear(self, player: str, message: str) -> None:
-        if message:
-            match_id, version = message.split()
-            self._notice(player, match_id, int(version))
-
-    def _notice(self, player: str, match_id: str, version: int) -> None:
-        for socket in self._sockets.get(player, ()):
-            socket.notice(match_id, version)
-
-    async def _poll(self) -> None:
-        now = times.now()
-        for batch in batches([*self._sockets]):
-            for change in await lanes.run(queries.changed_for, batch, self._polled_at - LATENESS):
-                self._notice(*change)
-        self._polled_at = now
-        for sockets in self._sockets.values():
-            for socket in sockets:
-                socket.read_news()
+    async def _retry_reading(self) -> None:
+        for socket in self._stops:
+            socket.read_news()
 
 
 inboxes = Inboxes()

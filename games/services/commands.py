@@ -14,7 +14,7 @@ from games.engine import dice, lobby
 from games.engine.draft import Draft
 from games.engine.evolve import replay
 from games.engine.state import Match
-from games.services import bots, notifications, present, quotas, updates
+from games.services import bots, news, notifications, present, quotas, updates
 from games.services.updates import Outcome, Update
 from games.solver.results import results
 from games.store import append, cache, log, receipts, rows
@@ -144,7 +144,7 @@ def _announce(before: Match, outcome: Outcome) -> None:
     bus.publish(updates.topic(match.id), Update.of(outcome).encode())
     if rows.are_affected(before, match):
         for player in before.members | match.members:
-            bus.publish(updates.player_topic(player), f"{match.id} {match.version}")
+            news.matches.publish(player, news.MatchChanged(match.id, match.version))
     for entry in outcome.entries:
         metrics.EVENTS.labels(entry.event.type).inc()
 

@@ -14,7 +14,7 @@ from games.engine import lobby, refusals
 from games.engine.events import Entry, Json, SeatLeft
 from games.engine.evolve import replay
 from games.engine.state import UNFINISHED, Match
-from games.services import present
+from games.services import news, present
 from games.services.updates import Outcome
 from games.store import invites, log, pulse
 
@@ -119,9 +119,7 @@ def unfinished(player: str) -> list[Match]:
 
 def changed_for(players: Collection[str], after: datetime) -> list[tuple[str, str, int]]:
     """As (player, match, version): the players' matches that have changed other than by a move."""
-    rows = models.Participant.objects.filter(player_id__in=players, changed_at__gte=after)
-    found = rows.values_list("player_id", "match_id", "match__version")
-    return [(str(player), str(match_id), version) for player, match_id, version in found]
+    return [(player, *change) for player, change in news.changes_for(players, after)]
 
 
 def extended(match_ids: Collection[str]) -> list[Outcome]:

@@ -8,6 +8,7 @@ import orjson
 from common import times
 from games.engine.events import Entry, Json
 from games.engine.state import Match
+from games.services import news
 
 
 def topic(match_id: str) -> str:
@@ -15,8 +16,7 @@ def topic(match_id: str) -> str:
 
 
 def player_topic(player: str) -> str:
-    """Carries a match's id and version, when it gains or loses the player or is not in the middle of play."""
-    return f"player:{player}"
+    return news.matches.topic(player)
 
 
 class Outcome(NamedTuple):

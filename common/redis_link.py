@@ -29,6 +29,9 @@ class RedisLink:
         self._pool = ConnectionPool.from_url(
             url, protocol=2, decode_responses=True, socket_connect_timeout=2, socket_timeout=3 * PING_SECONDS
         )
+        # Channels ignore the database's number, so the name keeps apart two sites that share a Redis.
+        number = int(self._pool.connection_kwargs.get("db", 0))
+        self._prefix = f"db{number}:{PREFIX}" if number else PREFIX
         self._topics, self._deliver = topics, deliver
         # Marks our own messages, which the bus has already delivered here.
         self._mark = secrets.token_hex(4)
@@ -38,13 +41,13 @@ class RedisLink:
         self.connected = False
 
     def subscribe(self, topic: str) -> None:
-        self._queue(self._subscribing, ("SUBSCRIBE", PREFIX + topic))
+        self._queue(self._subscribing, ("SUBSCRIBE", self._prefix + topic))
 
     def unsubscribe(self, topic: str) -> None:
-        self._queue(self._subscribing, ("UNSUBSCRIBE", PREFIX + topic))
+        self._queue(self._subscribing, ("UNSUBSCRIBE", self._prefix + topic))
 
     def publish(self, topic: str, message: str) -> None:
-        self._queue(self._publishing, ("PUBLISH", PREFIX + topic, self._mark + message))
+        self._queue(self._publishing, ("PUBLISH", self._prefix + topic, self._mark + message))
 
     def _queue(self, commands: list[Command], command: Command) -> None:
         if self.connected:
@@ -88,9 +91,9 @@ class RedisLink:
         while True:
             kind, channel, *rest = await listening.read_response()
             if kind == "subscribe":
-                self._deliver(channel.removeprefix(PREFIX), "")
+                self._deliver(channel.removeprefix(self._prefix), "")
             elif kind == "message" and not rest[0].startswith(self._mark):
-                self._deliver(channel.removeprefix(PREFIX), rest[0][len(self._mark) :])
+                self._deliver(channel.removeprefix(self._prefix), rest[0][len(self._mark) :])
 
     async def _write(self, listening: Any, telling: Any) -> None:
         """Whatever gathered during one round trip goes out together in the next."""

@@ -67,7 +67,8 @@ class Lane:
             return None, error
         finally:
             if self.seldom:
-                connections.close_all()
+                with tasks.surviving("Closing a connection"):
+                    connections.close_all()
 
 
 def _settle(result: asyncio.Future[Any], value: Any, error: BaseException | None) -> None:

@@ -63,6 +63,10 @@ class RedisLink:
                 if self.connected or not warned:
                     log.warning("Redis is away, so watchers follow the database: %s", failures.exceptions[0])
                 warned = True
+            except* Exception:
+                if self.connected or not warned:
+                    log.exception("The link to Redis failed, and starts again")
+                warned = True
             self.connected = False
             metrics.REDIS.set(0)
             await asyncio.sleep(RETRY_SECONDS)

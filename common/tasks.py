@@ -34,17 +34,27 @@ class Mailbox:
         self._woken = False
         while self._calls:
             call, args = self._calls.popleft()
-            call(*args)
+            try:
+                call(*args)
+            except Exception:
+                log.exception("%s failed", call)
 
 
 mailbox_of = cache(Mailbox)
 
 
 def spawn(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    """Run it once, and log its failure. Work that must go on belongs in `every`."""
     task = asyncio.ensure_future(work)
     _running.add(task)
-    task.add_done_callback(_running.discard)
+    task.add_done_callback(_ended)
     return task
+
+
+def _ended(task: asyncio.Task[None]) -> None:
+    _running.discard(task)
+    if not task.cancelled() and (error := task.exception()):
+        log.error("%s failed", getattr(task.get_coro(), "__qualname__", "A task"), exc_info=error)
 
 
 @contextmanager
@@ -63,7 +73,7 @@ def every(seconds: float, work: Callable[[], Awaitable[None]]) -> asyncio.Task[N
 
     async def repeat() -> None:
         while True:
-            with surviving(work.__qualname__):
+            with surviving(getattr(work, "__qualname__", str(work))):
                 await work()
             await asyncio.sleep(seconds)
 

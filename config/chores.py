@@ -1,5 +1,8 @@
 """Work that nobody waits for. Every server does it, and none of it minds being done twice."""
 
+from collections.abc import Callable
+from functools import partial, update_wrapper
+
 from django.conf import settings
 
 from accounts.services import erasure, mail
@@ -8,21 +11,19 @@ from games.services import departures, notifications
 from games.store import standings
 
 _CHORES = lanes.Lane("chores", 1, seldom=True)
+# The seconds between runs.
+SCHEDULE: dict[Callable[[], None], int] = {
+    departures.finish_deletions: 60,
+    standings.refresh: 60,
+    departures.remove_idle_guests: 3600,
+    erasure.drop_expired_tokens: 3600,
+}
 
 
 def start() -> None:
     mail.courier.start()
     if settings.WEBHOOK_URL:
         notifications.courier.start()
-    tasks.every(60, _every_minute)
-    tasks.every(3600, _every_hour)
-
-
-async def _every_minute() -> None:
-    for chore in (departures.finish_deletions, standings.refresh):
-        await lanes.run(chore, lane=_CHORES)
-
-
-async def _every_hour() -> None:
-    for chore in (departures.remove_idle_guests, erasure.drop_expired_tokens):
-        await lanes.run(chore, lane=_CHORES)
+    # Each has a loop of its own, so that one which fails skips no other.
+    for chore, seconds in SCHEDULE.items():
+        tasks.every(seconds, update_wrapper(partial(lanes.run, chore, lane=_CHORES), chore))

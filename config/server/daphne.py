@@ -1,6 +1,8 @@
 """Run the application on a listening socket until a signal says to stop."""
 
 import asyncio
+import logging
+import os
 import signal
 import socket
 import time
@@ -18,6 +20,7 @@ from config.server.http import Factory
 from config.server.websocket import Socket
 from games.live.outbox import PUSH_EXTENSION
 
+log = logging.getLogger(__name__)
 reactor: Any = _reactor
 DRAIN_SECONDS = 20
 # A client that connected just before the stop has this long to send its request.
@@ -53,7 +56,12 @@ class GracefulServer(Server):
         self.ws_factory.protocol = Socket
         # A slow client needs time to read up to the frame that tells it why it is closed.
         self.ws_factory.setProtocolOptions(closeHandshakeTimeout=self.ping_timeout)
-        await self.application.start()
+        try:
+            await self.application.start()
+        except Exception:
+            # A server that never listens must not look alive.
+            log.exception("The server could not start")
+            os._exit(1)
         listener.setblocking(False)
         self.port = reactor.adoptStreamPort(listener.fileno(), listener.family, self.factory)
         listener.close()
@@ -73,9 +81,18 @@ class GracefulServer(Server):
         if drained := getattr(protocol, "drained", None):
             await drained
 
+    # Each of Daphne's two checkers schedules its next run as its last step, which a failure would skip.
+
     def timeout_checker(self) -> None:
-        self.factory.drop_expired()
-        super().timeout_checker()
+        with tasks.surviving("Checking timeouts"):
+            self.factory.drop_expired()
+            return super().timeout_checker()
+        reactor.callLater(2, self.timeout_checker)
+
+    def application_checker(self) -> None:
+        with tasks.surviving("Reaping connections"):
+            return super().application_checker()
+        reactor.callLater(1, self.application_checker)
 
     def drain(self) -> None:
         """Take no new connections, close the sockets, finish the open requests, and stop."""

@@ -1,20 +1,14 @@
 """Tell the operator's relay whom to send a push message. The rows are written with the move, and sent after it."""
 
 from collections.abc import Iterator
-from functools import cache
 from uuid import UUID
 
-import httpx
-import orjson
 from django.conf import settings
-from standardwebhooks import Webhook
 
-from accounts.models import Player
 from common import ids, times
-from common.courier import Courier, Sending
 from common.sql import Row
-from games import models
 from games.engine.state import Match
+from games.services.webhook import courier as courier
 
 
 def for_change(before: Match, after: Match, cause: str | None) -> list[Row]:
@@ -36,35 +30,3 @@ def _news(before: Match, after: Match) -> Iterator[tuple[str, str, str]]:
         yield "your_turn", after.id, after.seat(after.turn.seat).player or str(after.host)
     if after.rematch and after.rematch != before.rematch:
         yield from (("rematch_created", after.rematch, member) for member in after.members)
-
-
-def _prepare(notification: models.Notification) -> Sending | None:
-    if (player := Player.objects.filter(id=notification.player_id).first()) is None:
-        return None
-    body = {
-        "type": notification.type,
-        "match": str(notification.match_id),
-        "player": str(player.id),
-        "language": player.language,
-        "push_tokens": sorted(set(player.devices.exclude(push_token="").values_list("push_token", flat=True))),
-    }
-    return lambda: _post(f"msg_{notification.id.hex}", orjson.dumps(body).decode())
-
-
-def _post(message_id: str, body: str) -> None:
-    now = times.now()
-    headers = {
-        "content-type": "application/json",
-        "webhook-id": message_id,
-        "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": Webhook(settings.WEBHOOK_KEY).sign(message_id, now, body),
-    }
-    _client().post(settings.WEBHOOK_URL, content=body, headers=headers).raise_for_status()
-
-
-@cache
-def _client() -> httpx.Client:
-    return httpx.Client(timeout=5)
-
-
-courier = Courier(models.Notification, _prepare)

@@ -9,8 +9,11 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
-        from games.store import standings, triggers
+        from games.services.notifications import Notifications
+        from games.services.statistics import Statistics
+        from games.store import projections, rows, standings, triggers
 
+        projections.register(rows.Listing(), Statistics(), Notifications())
         # SQLite drops a table's triggers whenever a migration rebuilds it.
         post_migrate.connect(triggers.install, sender=self)
         post_save.connect(standings.note_registration, sender=settings.AUTH_USER_MODEL)

@@ -14,10 +14,9 @@ from games.engine import dice, lobby
 from games.engine.draft import Draft
 from games.engine.evolve import replay
 from games.engine.state import Match
-from games.services import bots, news, notifications, present, quotas, updates
+from games.services import bots, news, present, quotas, updates
 from games.services.updates import Outcome, Update
-from games.solver.results import results
-from games.store import append, cache, log, receipts, rows
+from games.store import append, cache, log, projections, receipts, rows
 from games.store.receipts import Claim
 
 P = ParamSpec("P")
@@ -122,14 +121,8 @@ def change_as(sender: Sender, match_id: str, decide: Decide) -> Outcome:
 def _plan(before: Match, draft: Draft, sender: Sender | None) -> append.Change:
     """Let Hops play, and work out what else the events bring. This may need the solver, so it holds no lock."""
     bots.play(draft)
-    match, outcomes = draft.match, []
-    if match.result and not before.result and match.players:
-        earlier = log.entries(match.id, until=before.version) if before.version else []
-        if before.version and (len(earlier), earlier[-1].at) != (before.version, before.updated_at):
-            raise append.Overtaken
-        outcomes = results(match, earlier + draft.entries, bots.when_cold)
     cause, claim = (sender.player, sender.claim) if sender else (None, None)
-    return append.Change(before, draft, claim, outcomes, notifications.for_change(before, match, cause))
+    return append.Change(before, draft, claim, writes=projections.follow(before, draft, cause))
 
 
 def _store(planned: append.Change) -> Outcome:

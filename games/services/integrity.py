@@ -1,56 +1,40 @@
 """Check the stored matches against their logs, and make the derived rows again."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import timedelta
-from typing import Any, NamedTuple
-from uuid import UUID
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts.models import Player
-from common import sql, times
-from common.batches import batches
+from common import sql
 from common.sql import Row
 from games import models
 from games.engine.audit import Discrepancy, audit
 from games.engine.evolve import replay
-from games.solver.results import results as results_of
-from games.store import log, ratings, results, rows, standings
+from games.store import checks, log, projections
+from games.store.projections import Finding
 
 # What replaying a log can raise if its rows were changed behind the triggers' back.
 UNREADABLE = (AssertionError, AttributeError, IndexError, KeyError, TypeError, ValueError)
-_DERIVED: dict[Any, str] = {
-    models.Match: "id",
-    models.Participant: "match_id",
-    models.Result: "match_id",
-    models.Rating: "match_id",
-}
-
-
-class Finding(NamedTuple):
-    kind: str  # Match or Player
-    id: str
-    fault: str | None
 
 
 def verify_match(match_id: str) -> str | None:
     """Say what is wrong with a stored match, if anything."""
-    return _confirmed(lambda: _fault_of(match_id), lambda: _hold(match_id))
+    return checks.confirmed(lambda: _fault_of(match_id), lambda: _hold(match_id))
 
 
 def verify_all() -> Iterator[Finding]:
     """Every match, then whatever else is wrong. Safe while servers are taking moves."""
-    misrated = {str(row["match_id"]) for row in _confirmed(ratings.corrections, ratings.lock)}
+    in_totals = {found[:2]: found for projection in projections.registered for found in projection.check_totals()}
     for batch in log.all_ids():
         for match_id in batch:
-            rating_fault = "its ratings do not follow from the matches before it" if match_id in misrated else None
-            yield Finding("Match", match_id, verify_match(match_id) or rating_fault)
-    beside = _DERIVED | {models.Secret: "match_id"}
+            finding = in_totals.pop(("Match", match_id), Finding("Match", match_id, None))
+            yield finding._replace(fault=verify_match(match_id) or finding.fault)
+    beside = projections.tables() | {models.Secret: "match_id"}
     lost = {found for model, key in beside.items() for found in _without_log(model, key).values_list(key, flat=True)}
-    yield from (Finding("Match", str(found), "it has rows, but its first event is missing") for found in sorted(lost))
-    for players in _counted_players():
-        yield from _confirmed(lambda: _miscounted(players), lambda: standings.hold(players))  # noqa: B023
+    for match_id in sorted(map(str, lost)):
+        in_totals["Match", match_id] = Finding("Match", match_id, "it has rows, but its first event is missing")
+    yield from in_totals.values()
 
 
 def rebuild_all() -> Iterator[Finding]:
@@ -58,49 +42,32 @@ def rebuild_all() -> Iterator[Finding]:
     for batch in log.all_ids():
         for match_id in batch:
             yield Finding("Match", match_id, _rebuild(match_id))
-    for model, key in _DERIVED.items():
+    for model, key in projections.tables().items():
         _without_log(model, key).delete()
-    with transaction.atomic():
-        ratings.lock()
-        sql.upsert(models.Rating, ratings.corrections())
-    for players in _counted_players():
-        standings.recount(players)
-
-
-def _confirmed(find_fault: Callable[[], Any], hold_still: Callable[[], None]) -> Any:
-    """A move may land between two reads. Looking again under a lock settles whether a fault is real."""
-    if not (fault := find_fault()):
-        return fault
-    with transaction.atomic():
-        hold_still()
-        fault = find_fault()
-        transaction.set_rollback(True)
-    return fault
+    for projection in projections.registered:
+        projection.rebuild_totals()
 
 
 def _rebuild(match_id: str) -> str | None:
     try:
         while True:
-            # Results may need the solver, which must not run under a lock.
+            # Rows may need the solver, which must not run under a lock.
             entries = log.entries(match_id)
-            match = replay(match_id, entries)
-            found = results_of(match, entries)
+            expected = projections.rows(replay(match_id, entries), entries)
             with transaction.atomic():
                 _hold(match_id)
-                if not log.entries(match_id, after=match.version):
-                    rows.write(match)
-                    results.rewrite(match, found)
+                if not log.entries(match_id, after=entries[-1].seq):
+                    for model, rows in expected.items():
+                        _replace(model, match_id, rows)
                     return None
     except UNREADABLE as error:
         return f"its log cannot be read ({error!r})"
 
 
-def _hold(match_id: str) -> None:
-    models.Match.objects.select_for_update().filter(id=match_id).first()
-
-
-def _without_log(model: Any, key: str) -> QuerySet[Any]:
-    return model.objects.exclude(Exists(models.Event.objects.filter(match_id=OuterRef(key), seq=1)))
+def _replace(model: Any, match_id: str, rows: Sequence[Row]) -> None:
+    for key in checks.by_key(model, _stored(model, match_id).values()).keys() - checks.by_key(model, rows).keys():
+        model.objects.filter(pk=key if len(key) > 1 else key[0]).delete()
+    sql.upsert(model, rows)
 
 
 def _fault_of(match_id: str) -> str | None:
@@ -112,51 +79,19 @@ def _fault_of(match_id: str) -> str | None:
         return str(fault)
     except UNREADABLE as error:
         return f"its log cannot be read ({error!r})"
-    found = results_of(match, entries)
-    expected: dict[Any, Sequence[Row]] = {
-        models.Match: [rows.match_row(match)],
-        models.Participant: rows.participant_rows(match),
-        models.Result: results.result_rows(match, found),
-        models.Rating: results.rating_rows(match, found),
-    }
-    for model, key in _DERIVED.items():
-        if fault_in_rows := _difference(model, model.objects.filter(**{key: match_id}).values(), expected[model]):
+    for model, rows in projections.rows(match, entries).items():
+        if fault_in_rows := checks.difference(model, _stored(model, match_id).values(), rows):
             return fault_in_rows
     return None
 
 
-def _difference(model: Any, stored: Iterable[Mapping[str, Any]], expected: Iterable[Row]) -> str | None:
-    found, wanted = ({row.get("player_id"): row for row in either} for either in (stored, expected))
-    for player in found.keys() | wanted.keys():
-        what = f"its {model._meta.model_name} row" + (f" for player {player}" if player else "")
-        if player not in found or player not in wanted:
-            return f"{what} is missing" if player in wanted else f"{what} should not exist"
-        for column, value in wanted[player].items():
-            if found[player][column] != value:
-                return f"{what} has {column} {found[player][column]}, but the log gives {value}"
-    return None
+def _hold(match_id: str) -> None:
+    models.Match.objects.select_for_update().filter(id=match_id).first()
 
 
-def _counted_players() -> Iterator[list[UUID]]:
-    players = sorted(
-        {
-            *models.Standing.objects.values_list("player_id", flat=True),
-            *models.Result.objects.values_list("player_id", flat=True).distinct(),
-            *Player.objects.filter(is_guest=False).values_list("id", flat=True),
-        }
-    )
-    return batches(players, standings.BATCH)
+def _stored(model: Any, match_id: str) -> QuerySet[Any]:
+    return model.objects.filter(**{projections.tables()[model]: match_id})
 
 
-def _miscounted(players: list[UUID]) -> list[Finding]:
-    stored = {row["player_id"]: row for row in models.Standing.objects.filter(player_id__in=players).values()}
-    # A row that waits for `standings.refresh` is judged as of just before it went stale.
-    moments = dict.fromkeys(players, now := times.now())
-    moments |= {
-        p: min(now, row["stale_at"] - timedelta(milliseconds=1)) for p, row in stored.items() if row["stale_at"]
-    }
-    faults = {
-        player: _difference(models.Standing, [stored[player]] if player in stored else [], [row])
-        for player, row in standings.expected(moments).items()
-    }
-    return [Finding("Player", str(player), fault) for player, fault in faults.items() if fault]
+def _without_log(model: Any, key: str) -> QuerySet[Any]:
+    return model.objects.exclude(Exists(models.Event.objects.filter(match_id=OuterRef(key), seq=1)))

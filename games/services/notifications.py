@@ -1,14 +1,24 @@
 """Tell the operator's relay whom to send a push message. The rows are written with the move, and sent after it."""
 
 from collections.abc import Iterator
+from functools import partial
 from uuid import UUID
 
 from django.conf import settings
 
-from common import ids, times
+from common import ids, sql, times
 from common.sql import Row
+from games import models
+from games.engine.draft import Draft
 from games.engine.state import Match
 from games.services.webhook import courier as courier
+from games.store.projections import Projection, Write
+
+
+class Notifications(Projection):
+    def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
+        rows = for_change(before, draft.match, cause)
+        return partial(sql.insert, models.Notification, rows) if rows else None
 
 
 def for_change(before: Match, after: Match, cause: str | None) -> list[Row]:

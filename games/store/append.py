@@ -12,9 +12,9 @@ from django.db import IntegrityError, connections, transaction
 from common import sql
 from games import models
 from games.engine.draft import Draft
+from games.engine.events import Entry
 from games.engine.state import Match
-from games.solver.results import Result
-from games.store import cache, invites, names, results, rows
+from games.store import cache, invites, log, names, projections, rows
 from games.store.names import Names
 from games.store.receipts import Claim, KeyTaken
 
@@ -29,8 +29,10 @@ class Change(NamedTuple):
     before: Match
     draft: Draft
     claim: Claim | None
-    results: Sequence[Result]
-    notifications: Sequence[sql.Row]
+    # Accepted from callers that worked these two out themselves, and not read: `writes` covers them.
+    results: Sequence[Any] = ()
+    notifications: Sequence[Any] = ()
+    writes: Sequence[projections.Write] | None = None
 
 
 def prepare(nothing: Match, secret: bytes, local_names: Mapping[int, str]) -> None:
@@ -42,20 +44,23 @@ def prepare(nothing: Match, secret: bytes, local_names: Mapping[int, str]) -> No
     sql.insert(models.Match, [rows.match_row(nothing)])
 
 
+def whole_log(before: Match, draft: Draft) -> list[Entry]:
+    """The stored events that led to `before`, then the draft's."""
+    earlier = log.entries(before.id, until=before.version) if before.version else []
+    if len(earlier) != before.version or (earlier and earlier[-1].at != before.updated_at):
+        raise Overtaken
+    return earlier + draft.entries
+
+
 def append(change: Change) -> Names:
     """Raise Overtaken unless the log still ends at `before`. Return the seats' names, which every answer needs."""
     before, draft, claim = change[:3]
     match, on_postgresql = draft.match, connections["default"].vendor == "postgresql"
-    derive = rows.are_affected(before, match)
-    with nullcontext() if on_postgresql and not derive and not change.notifications else transaction.atomic():
+    writes = projections.follow(before, draft, None) if change.writes is None else change.writes
+    with nullcontext() if on_postgresql and not writes else transaction.atomic():
         found = _in_one_statement(before, draft, claim) if on_postgresql else _in_steps(before, draft, claim)
-        sql.insert(models.Notification, change.notifications)
-        if derive:
-            rows.write(match, before)
-        if change.results:
-            results.enter(match, change.results)
-        elif match.status == "voided" and before.status != "voided":
-            results.strike(match)
+        for write in writes:
+            write()
     stored = cache.Stored(match, draft.secret)
     transaction.on_commit(lambda: cache.put(stored))
     return found

@@ -1,11 +1,29 @@
 """Derive a match's rows from its state."""
 
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
 from uuid import UUID
 
 from common import sql
 from common.sql import Row
 from games import models
+from games.engine.draft import Draft
+from games.engine.events import Entry
 from games.engine.state import Match
+from games.store.projections import Projection, Write
+
+
+class Listing(Projection):
+    """The rows by which matches are found."""
+
+    tables = {models.Match: "id", models.Participant: "match_id"}
+
+    def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
+        return partial(write, draft.match, before) if are_affected(before, draft.match) else None
+
+    def rows(self, match: Match, entries: Sequence[Entry]) -> Mapping[Any, Sequence[Row]]:
+        return {models.Match: [match_row(match)], models.Participant: participant_rows(match)}
 
 
 def match_row(match: Match) -> Row:

@@ -1,0 +1,76 @@
+"""Results, ratings and totals, as they follow from the matches that finish."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+
+from accounts.models import Player
+from common import sql, times
+from common.batches import batches
+from common.sql import Row
+from games import models
+from games.engine.draft import Draft
+from games.engine.events import Entry
+from games.engine.state import Match
+from games.services import bots
+from games.solver.results import results as results_of
+from games.store import append, checks, ratings, results, standings
+from games.store.projections import Finding, Projection, Write
+
+
+class Statistics(Projection):
+    tables = {models.Result: "match_id", models.Rating: "match_id"}
+
+    def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
+        match = draft.match
+        if match.result and not before.result and match.players:
+            return partial(results.enter, match, results_of(match, append.whole_log(before, draft), bots.when_cold))
+        if match.status == "voided" and before.status != "voided":
+            return partial(results.strike, match)
+        return None
+
+    def rows(self, match: Match, entries: Sequence[Entry]) -> Mapping[Any, Sequence[Row]]:
+        found = results_of(match, entries)
+        return {models.Result: results.result_rows(match, found), models.Rating: results.rating_rows(match, found)}
+
+    def check_totals(self) -> Iterator[Finding]:
+        for row in checks.confirmed(ratings.corrections, ratings.lock):
+            yield Finding("Match", str(row["match_id"]), "its ratings do not follow from the matches before it")
+        for players in _counted_players():
+            yield from checks.confirmed(partial(_miscounted, players), partial(standings.hold, players))
+
+    def rebuild_totals(self) -> None:
+        with transaction.atomic():
+            ratings.lock()
+            sql.upsert(models.Rating, ratings.corrections())
+        for players in _counted_players():
+            standings.recount(players)
+
+
+def _counted_players() -> Iterator[list[UUID]]:
+    players = sorted(
+        {
+            *models.Standing.objects.values_list("player_id", flat=True),
+            *models.Result.objects.values_list("player_id", flat=True).distinct(),
+            *Player.objects.filter(is_guest=False).values_list("id", flat=True),
+        }
+    )
+    return batches(players, standings.BATCH)
+
+
+def _miscounted(players: list[UUID]) -> list[Finding]:
+    stored = {row["player_id"]: row for row in models.Standing.objects.filter(player_id__in=players).values()}
+    # A row that waits for `standings.refresh` is judged as of just before it went stale.
+    moments = dict.fromkeys(players, now := times.now())
+    moments |= {
+        p: min(now, row["stale_at"] - timedelta(milliseconds=1)) for p, row in stored.items() if row["stale_at"]
+    }
+    faults = {
+        player: checks.difference(models.Standing, [stored[player]] if player in stored else [], [row])
+        for player, row in standings.expected(moments).items()
+    }
+    return [Finding("Player", str(player), fault) for player, fault in faults.items() if fault]

@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin
 from django.db.models.signals import post_migrate
+from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext_lazy as _
 
 
@@ -12,6 +13,7 @@ class AccountsConfig(AppConfig):
         from accounts.services import staff
 
         post_migrate.connect(staff.after_migrating, sender=self)
+        autodiscover_modules("personal_data")
 
 
 class StaffSiteConfig(admin.AdminConfig):

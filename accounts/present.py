@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from accounts import holdings
 from accounts.models import Device, Player, Report
 from common.times import stamp
 
@@ -21,26 +22,8 @@ def device(row: Device, current: str | None) -> dict[str, Any]:
 
 
 def everything(player: Player) -> dict[str, Any]:
-    """This app's part of an export. Reports about the player are left out: they are other people's words."""
-    ban = {"reason": player.ban_reason, "until": player.banned_until and stamp(player.banned_until)}
-    return {
-        "player": private(player),
-        "created_at": stamp(player.created_at),
-        "ban": ban if player.banned_at else None,
-        "devices": [
-            {
-                "id": str(row.id),
-                "name": row.name,
-                "created_at": stamp(row.created_at),
-                "last_seen": stamp(row.last_seen),
-                "push_token": row.push_token or None,
-            }
-            for row in player.devices.order_by("created_at")
-        ],
-        "identities": list(player.identities.values("issuer", "subject")),
-        "blocks": [str(blocked) for blocked in player.blocks.values_list("blocked_id", flat=True)],
-        "reports": [report(row) for row in player.reports_made.order_by("created_at")],
-    }
+    """This app's part of an export."""
+    return holdings.export(player, "accounts")
 
 
 def report(row: Report) -> dict[str, Any]:

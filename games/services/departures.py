@@ -5,15 +5,15 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from accounts import present as accounts
+from accounts import holdings
 from accounts.models import Player
 from accounts.services import erasure
-from common import limits, times
+from common import limits, tasks, times
 from games import models
 from games.engine import decide, lobby
 from games.engine.draft import Draft
 from games.engine.events import Json
-from games.services import commands, players, queries
+from games.services import commands, queries
 from games.services.commands import Sender
 
 GUEST_LIFETIME = timedelta(days=30)
@@ -21,29 +21,21 @@ GUEST_LIFETIME = timedelta(days=30)
 
 def export(player: Player) -> Json:
     limits.EXPORTS.hit(str(player.id))
-    history = players.rating_history(str(player.id)).order_by("ended_at", "match_id")
-    mine = [row.match for row in queries.participations(str(player.id), None).order_by("created_at", "match_id")]
-    return (
-        accounts.everything(player)
-        | players.statistics(player)
-        | {"ratings": players.rating_changes([*history]), "matches": queries.records(mine)}
-    )
+    return holdings.export(player)
 
 
 def delete(player: str) -> None:
     """The account goes last, so that a call which is cut off can simply be made again."""
     _quit_matches(player)
-    with transaction.atomic():
-        erasure.erase(player)
-        _erase_beside_the_log(player)
+    erasure.erase(player)
 
 
 def finish_deletions() -> None:
-    """A command that raced a deletion may have made or joined a match."""
+    """A request that raced a deletion may have joined a match, or left a row behind."""
     lately = Player._base_manager.filter(deleted_at__gte=times.now() - timedelta(minutes=10))
     for player in map(str, lately.values_list("id", flat=True)):
-        _quit_matches(player)
-        _erase_beside_the_log(player)
+        with tasks.surviving(f"Finishing the deletion of {player}"):
+            delete(player)
 
 
 def remove_idle_guests() -> None:
@@ -52,11 +44,10 @@ def remove_idle_guests() -> None:
     # One with a confirmed address can sign in by it, and so has more to lose than a token.
     idle = idle.filter(email_confirmed=False)
     for guest in list(idle.values_list("id", flat=True)):
-        with transaction.atomic():
+        with tasks.surviving(f"Removing the guest {guest}"), transaction.atomic():
             # They may have played or registered since the list was made.
             if found := idle.select_for_update().filter(id=guest).first():
                 erasure.erase(str(guest))
-                _erase_beside_the_log(str(guest))
                 models.Standing.objects.filter(player_id=guest).delete()
                 found.delete()
 
@@ -71,11 +62,3 @@ def _quit_matches(player: str) -> None:
 
     for match in queries.unfinished(player):
         commands.change(match.id, quit_match, Sender(player))
-
-
-def _erase_beside_the_log(player: str) -> None:
-    hosted = models.Participant.objects.filter(player_id=player, is_host=True).values("match_id")
-    models.LocalName.objects.filter(match_id__in=hosted).delete()
-    erasure.forget_reasons(models.Participant.objects.filter(player_id=player).values_list("match_id", flat=True))
-    models.Ticket.objects.filter(player_id=player).delete()
-    models.Notification.objects.filter(player_id=player).delete()

@@ -1,0 +1,41 @@
+"""What we hold about a player. Each app's `personal_data` says how its tables are exported and erased."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from accounts.models import Player
+
+
+class Holding(NamedTuple):
+    """Where there is nothing to do, text says why.
+
+    `export` gives fields of the export. `erase` runs in one transaction with the others, and is given the player as
+    they were. It is repeated for a while after, with the emptied player, to catch requests that raced it.
+    """
+
+    tables: Sequence[Any]
+    export: Callable[[Player], dict[str, Any]] | str
+    erase: Callable[[Player], object] | str
+
+
+_by_app: dict[str, Sequence[Holding]] = {}
+
+
+def register(app: str, holdings: Sequence[Holding]) -> None:
+    _by_app[app] = holdings
+
+
+def registered(app: str | None = None) -> Iterator[Holding]:
+    for name in [app] if app else sorted(_by_app):
+        yield from _by_app[name]
+
+
+def export(player: Player, app: str | None = None) -> dict[str, Any]:
+    parts = (holding.export(player) for holding in registered(app) if callable(holding.export))
+    return {name: value for part in parts for name, value in part.items()}
+
+
+def erase(player: Player) -> None:
+    for holding in registered():
+        if callable(holding.erase):
+            holding.erase(player)

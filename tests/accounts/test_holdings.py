@@ -1,0 +1,62 @@
+"""Every table that names a player says how it is exported and erased."""
+
+import re
+from uuid import UUID
+
+from django.apps import apps
+
+from accounts import holdings
+from accounts.holdings import Holding
+from accounts.models import Block, Device, Player
+from accounts.services import devices
+from games.services import departures
+from tests.support.client import LOCAL, ME, ok, play_out
+from tests.support.database import dump
+
+PERSONAL_COLUMN = re.compile("player|user|email|host|sender|recipient|friend|address|token$")
+
+
+def declared():
+    return [model._meta.db_table for holding in holdings.registered() for model in holding.tables]
+
+
+def test_a_table_with_a_column_for_a_player_is_declared_once():
+    naming = {
+        model._meta.db_table
+        for model in apps.get_models(include_auto_created=True)
+        for field in model._meta.concrete_fields
+        if field.related_model is Player or PERSONAL_COLUMN.search(field.attname)
+    }
+    assert naming - set(declared()) == set() and len(declared()) == len(set(declared()))
+    assert all(holding.export and holding.erase for holding in holdings.registered())
+
+
+def test_a_table_that_comes_to_hold_a_players_id_or_name_is_declared(api, member, settings):
+    settings.WEBHOOK_URL, bia = "http://relay.example", api.register()
+    member.quick()
+    play_out(bia.quick(), member, bia)
+    member.create(ME, LOCAL)
+    ok(member.request("PUT", f"/me/blocks/{bia.id}"), 204)
+    marks = (member.id, UUID(member.id).hex, "ana@example.org", LOCAL["name"])
+    holding = {table for table, rows in dump().items() if any(mark in str(rows) for mark in marks)}
+    assert len(holding) >= 10 and holding - set(declared()) == set()
+
+
+def test_another_apps_holding_joins_the_export_and_the_erasure(ana, monkeypatch):
+    erased = []
+    monkeypatch.setattr(holdings, "_by_app", {**holdings._by_app})
+    holdings.register("shop", [Holding([], lambda player: {"coins": 3}, lambda player: erased.append(player.name))])
+    assert ok(ana.get("/me/export"))["coins"] == 3
+    ok(ana.post("/me/delete"), 204)
+    assert erased == ["Ana"]
+
+
+def test_rows_that_raced_a_deletion_are_erased_later(ana, bia):
+    player = Player.objects.get(id=ana.id)
+    ok(ana.post("/me/delete"), 204)
+    deleted_at = Player._base_manager.get(id=ana.id).deleted_at
+    devices.issue_token(player, "Late phone")
+    Block.objects.create(blocker_id=bia.id, blocked=player)
+    departures.finish_deletions()
+    assert not Device.objects.filter(player=player).exists() and not Block.objects.exists()
+    assert Player._base_manager.get(id=ana.id).deleted_at == deleted_at

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from accounts import holdings
-from accounts.models import Player
+from accounts.models import Device, Player
 from accounts.services import erasure
 from common import limits, tasks, times
 from games import models
@@ -39,13 +39,15 @@ def finish_deletions() -> None:
 
 
 def remove_idle_guests() -> None:
+    long_ago = times.now() - GUEST_LIFETIME
     played = Exists(models.Participant.objects.filter(player=OuterRef("pk")))
-    idle = Player.objects.filter(~played, is_guest=True, created_at__lte=times.now() - GUEST_LIFETIME)
+    seen = Exists(Device.objects.filter(player=OuterRef("pk"), last_seen__gt=long_ago))
+    idle = Player.objects.filter(~played, ~seen, is_guest=True, created_at__lte=long_ago)
     # One with a confirmed address can sign in by it, and so has more to lose than a token.
     idle = idle.filter(email_confirmed=False)
     for guest in list(idle.values_list("id", flat=True)):
         with tasks.surviving(f"Removing the guest {guest}"), transaction.atomic():
-            # They may have played or registered since the list was made.
+            # They may have come back since the list was made.
             if found := idle.select_for_update().filter(id=guest).first():
                 erasure.erase(str(guest))
                 models.Standing.objects.filter(player_id=guest).delete()

@@ -70,6 +70,14 @@ def test_guests_who_never_played_go_after_thirty_days(api, ana, bia, clock):
         assert {str(player.id) for player in Player._base_manager.all()} == left
 
 
+def test_a_guest_with_no_match_stays_for_as_long_as_they_use_the_app(api, ana, bia, clock):
+    ana.do(ana.do(bia.create(ME, OPEN, OPEN, visibility="public"), "join"), "leave")
+    for days, is_left in ((29, True), (29, True), (31, False)):
+        clock.run_without_ticking(days * 24 * 3600)
+        departures.remove_idle_guests()
+        assert (ana.get("/me").status_code == 200) is is_left
+
+
 def test_no_route_shows_anothers_email_devices_or_private_matches(api, member, bia):
     private, public = play_out(member.create(visibility="private"), member), member.against(bia, visibility="public")
     device = ok(member.get("/me/devices"))["results"][0]["id"]

@@ -1,5 +1,7 @@
 """What clients send. The sockets check their commands with the same shapes."""
 
+from typing import Any
+
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
@@ -16,6 +18,20 @@ MAX_EVENTS = 1000
 class IdempotencyKey(Text):
     def __init__(self) -> None:
         super().__init__(max_length=255, required=False)
+
+
+class Body(Shape):
+    # A command's fields, without the defaults of those that the client left out: the service has its own. So a new
+    # field changes no stored fingerprint. A docstring here would end up in the API documents.
+
+    def to_internal_value(self, data: Any) -> Any:
+        return _as_sent(super().to_internal_value(data), data)
+
+
+def _as_sent(value: Any, sent: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _as_sent(inner, sent[name]) for name, inner in value.items() if name in sent}
+    return [*map(_as_sent, value, sent)] if isinstance(value, list) else value
 
 
 class RuleChoices(Shape):
@@ -39,7 +55,7 @@ class NewSeat(Shape):
         return seat
 
 
-class NewMatch(Shape):
+class NewMatch(Body):
     seats = serializers.ListField(
         child=NewSeat(), min_length=1, max_length=MAX_SEATS, required=False, help_text="In playing order."
     )
@@ -54,7 +70,7 @@ class NewMatch(Shape):
     )
 
 
-class Move(Shape):
+class Move(Body):
     version = Integer(
         min_value=0, max_value=LARGEST, required=False, help_text="If given, it must be the match's current version."
     )
@@ -86,11 +102,11 @@ class ResignCommand(Move):
     )
 
 
-class StartCommand(Shape):
+class StartCommand(Body):
     fill = Choice(LEVELS, required=False, help_text="Give the free seats to bots of this level, up to three in all.")
 
 
-class QuickMatchCommand(Shape):
+class QuickMatchCommand(Body):
     players = Integer(min_value=2, max_value=4, default=2)
 
 

@@ -46,7 +46,7 @@ def command_operation(name: str, summary: str, body: type[Shape] | None = None, 
 
 class CommandView(PlayerView):
     def run(
-        self, service: Callable[..., Outcome], *args: str, body: type[Shape] = Shape, status: int = 200
+        self, service: Callable[..., Outcome], *args: str, body: type[bodies.Body] = bodies.Body, status: int = 200
     ) -> HttpResponse:
         """Call a service with the path's values and the body's fields."""
         player, fields = self.signed_in().player, self.read_body(body)

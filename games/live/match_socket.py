@@ -19,7 +19,7 @@ from games.services import play, present, queries
 from games.services.commands import Sender
 from games.services.updates import Outcome, Update
 
-COMMANDS: dict[str, tuple[type[Shape], Callable[..., Outcome]]] = {
+COMMANDS: dict[str, tuple[type[bodies.Body], Callable[..., Outcome]]] = {
     "roll": (bodies.RollCommand, play.roll),
     "shut": (bodies.ShutCommand, play.shut),
     "resign": (bodies.ResignCommand, play.resign),

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec
 
-import orjson
 from django.db import transaction
 
 from common import ids, limits, metrics, times
@@ -30,23 +29,30 @@ class KeyReused(Problem):
 
 
 class Sender(NamedTuple):
-    """The player behind a command, and their idempotency key. `@command` turns the key into a claim."""
+    """The player behind a command, and their idempotency key. `command` turns the key into a claim."""
 
     player: str
     key: str | None = None
     claim: Claim | None = None
 
 
-def command(service: Callable[Concatenate[Sender, P], Outcome]) -> Callable[Concatenate[Sender, P], Outcome]:
-    """Make a service safe to repeat. Its name and arguments are the request's fingerprint, so they are stored."""
+Service = Callable[Concatenate[Sender, P], Outcome]
+
+
+def command_named(name: str) -> Callable[[Service[P]], Service[P]]:
+    """Make a service safe to repeat. `name` is stored in its requests' fingerprints, so it never changes."""
+    return lambda service: command(service, name)
+
+
+def command(service: Service[P], name: str | None = None) -> Service[P]:
+    """`command_named`, by default with the function's own name."""
 
     @wraps(service)
     def once(sender: Sender, /, *args: P.args, **kwargs: P.kwargs) -> Outcome:
         limits.COMMANDS.hit(sender.player)
         if sender.key is None:
             return service(sender, *args, **kwargs)
-        request = orjson.dumps([service.__name__, args, kwargs], option=orjson.OPT_SORT_KEYS)
-        claim = Claim.of(sender.player, sender.key, request)
+        claim = Claim.of(sender.player, sender.key, receipts.request_of(name or service.__name__, args, kwargs))
         # The key is looked up only after the attempt. A first try then costs no read, and a repeat that races it
         # cannot slip between a look-up and a write.
         try:

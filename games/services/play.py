@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from games.engine import decide
 from games.engine.draft import Draft
-from games.services.commands import Sender, change_as, command
+from games.services.commands import Sender, change_as, command_named
 from games.services.updates import Outcome
 
 
-@command
+@command_named("roll")
 def roll(sender: Sender, match_id: str, dice: int = 2, nonce: str | None = None, version: int | None = None) -> Outcome:
     def move(draft: Draft) -> None:
         decide.check_turn(draft.match, sender.player, version)
@@ -17,7 +17,7 @@ def roll(sender: Sender, match_id: str, dice: int = 2, nonce: str | None = None,
     return change_as(sender, match_id, move)
 
 
-@command
+@command_named("shut")
 def shut(sender: Sender, match_id: str, tiles: Sequence[int], version: int | None = None) -> Outcome:
     def move(draft: Draft) -> None:
         decide.check_turn(draft.match, sender.player, version)
@@ -26,7 +26,7 @@ def shut(sender: Sender, match_id: str, tiles: Sequence[int], version: int | Non
     return change_as(sender, match_id, move)
 
 
-@command
+@command_named("resign")
 def resign(sender: Sender, match_id: str, seat: int | None = None, version: int | None = None) -> Outcome:
     return change_as(
         sender, match_id, lambda draft: draft.add(decide.resign(draft.match, sender.player, seat, version))

@@ -8,7 +8,7 @@ from games.engine.draft import Draft
 from games.engine.events import RematchCreated
 from games.engine.state import Match
 from games.services import commands, queries, seating
-from games.services.commands import Sender, command
+from games.services.commands import Sender, command_named
 from games.services.updates import Outcome
 from games.store import log, names
 
@@ -17,7 +17,7 @@ class _Superseded(Exception):
     """The rematch has been made, or cancelled, since it was looked for."""
 
 
-@command
+@command_named("rematch")
 def rematch(sender: Sender, match_id: str) -> Outcome:
     while True:
         played = queries.visible(sender.player, match_id)

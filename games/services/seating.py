@@ -12,14 +12,14 @@ from games.engine.draft import Draft
 from games.engine.events import Json, Place
 from games.engine.rules import Rules
 from games.services import commands, fair_play, queries, quotas
-from games.services.commands import Sender, command
+from games.services.commands import Sender, command_named
 from games.services.updates import Outcome
 
 # Strangers should not be able to stall one another.
 PUBLIC_CLOCK = 60
 
 
-@command
+@command_named("create")
 def create(
     sender: Sender,
     seats: Sequence[Json] = ({"kind": "me"},),
@@ -41,18 +41,18 @@ def create(
     return commands.create(setup, local_names, sender)
 
 
-@command
+@command_named("join")
 def join(sender: Sender, match_id: str) -> Outcome:
     return commands.change_as(sender, match_id, lambda draft: take_seat(draft, sender.player))
 
 
-@command
+@command_named("join_by_invite")
 def join_by_invite(sender: Sender, code: str) -> Outcome:
     match_id = queries.match_of_invite(code)
     return commands.change(match_id, lambda draft: take_seat(draft, sender.player, invited=True), sender)
 
 
-@command
+@command_named("leave")
 def leave(sender: Sender, match_id: str) -> Outcome:
     def get_up(draft: Draft) -> None:
         draft.add(lobby.leave(draft.match, sender.player, draft.secret))
@@ -60,7 +60,7 @@ def leave(sender: Sender, match_id: str) -> Outcome:
     return commands.change_as(sender, match_id, get_up)
 
 
-@command
+@command_named("start")
 def start(sender: Sender, match_id: str, fill: str | None = None) -> Outcome:
     def begin(draft: Draft) -> None:
         draft.add(lobby.start(draft.match, sender.player, fill, _may_be_rated(draft)))

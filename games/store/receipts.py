@@ -1,9 +1,20 @@
 """Idempotency keys. A receipt is written by the same statement as its command's events."""
 
 import hashlib
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import orjson
 
 from games import models
+
+# Stored fingerprints hold these for fields that the client left out, so they never change, and nothing is added.
+_FILLED_IN: dict[str, dict[str, Any]] = {
+    "create": {"visibility": "unlisted"},
+    "roll": {"dice": 2},
+    "quick_match": {"players": 2},
+}
+_FILLED_IN_RULES = {"tiles": 9, "one_die": "high_shut", "scoring": "sum", "max_tiles": 4, "wins_needed": 1}
 
 
 class Claim(NamedTuple):
@@ -19,6 +30,14 @@ class Claim(NamedTuple):
 
 class KeyTaken(Exception):
     """Another command has stored its events under this key."""
+
+
+def request_of(command: str, path: Sequence[Any], sent: dict[str, Any]) -> bytes:
+    """What a fingerprint is made from: the same in every version, so that a retry may reach any of them."""
+    fields = _FILLED_IN.get(command, {}) | sent
+    if command == "create" and fields.get("rules") is not None:
+        fields["rules"] = _FILLED_IN_RULES | fields["rules"]
+    return orjson.dumps([command, path, fields], option=orjson.OPT_SORT_KEYS)
 
 
 def find(claim: Claim) -> models.Receipt | None:

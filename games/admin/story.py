@@ -69,7 +69,7 @@ def tell(shown: e.Json, entries: Sequence[e.Entry]) -> list[Turn | Line]:
             turn.rolls[-1].shut = event.tiles
             turn.open = tuple(tile for tile in turn.open if tile not in event.tiles)
         else:
-            turn.score, turn.ending = event.score, str(_ENDINGS[event.reason])
+            turn.score, turn.ending = event.score, str(_ENDINGS.get(event.reason, event.reason))
             del playing[event.seat]
     return story
 
@@ -92,7 +92,7 @@ def _sentence(event: e.Event, names: dict[int, str]) -> str:
         case e.MatchFinished():
             return gettext("The match went to %(winners)s.") % {"winners": winners}
         case e.MatchCancelled(reason):
-            return str(_CANCELLED[reason])
+            return str(_CANCELLED.get(reason, reason))
         case e.MatchVoided():
             return gettext("The match was voided by the staff.")
         case e.RematchCreated():

@@ -1,4 +1,7 @@
-"""Each event's JSON: for the API documents, and for checking saved records."""
+"""Each event's JSON: for the API documents, and for checking saved records.
+
+Today's limits have no place here, since a record may be from a day that had others.
+"""
 
 from typing import Any
 
@@ -7,11 +10,9 @@ from drf_spectacular.utils import PolymorphicProxySerializer
 from rest_framework import serializers
 
 from common.api.fields import Boolean, Choice, Id, Integer, Pattern, Shape
-from games.api.bodies import WEEK
+from games.engine.events import LEVELS, SEAT_KINDS, VISIBILITIES
 from games.engine.rules import VARIANTS
-from games.engine.state import LEVELS, MAX_SEATS, VISIBILITIES
 
-SEAT_KINDS = ("player", "local", "bot", "open")
 RESULT_REASONS = ("shut_the_box", "lowest_score", "last_standing", "no_winner")
 TURN_REASONS = ("stuck", "shut_the_box", "timeout")
 CANCEL_REASONS = ("left", "abandoned", "staff")
@@ -34,7 +35,7 @@ class Rules(Shape):
 
 
 class Seated(Shape):
-    seat = Integer(min_value=0, max_value=MAX_SEATS - 1)
+    seat = Integer(min_value=0)
 
 
 class Place(Seated):
@@ -47,15 +48,24 @@ class SeatAndPlayer(Seated):
     player = Id()
 
 
+class Limits(Shape):
+    public_wait = Integer(required=False)
+    invited_wait = Integer(required=False)
+    idle = Integer(required=False)
+    seats = Integer(required=False)
+    bots = Integer(required=False)
+
+
 class MatchCreatedData(Shape):
     rules = Rules()
     seats = Place(many=True)
     visibility = Choice(VISIBILITIES)
-    clock_seconds = Integer(min_value=2, max_value=WEEK, allow_null=True)
+    clock_seconds = Integer(min_value=1, allow_null=True)
     quick = Boolean()
     host = Id(allow_null=True)
     commitment = hex_256()
     held = SeatAndPlayer(many=True, required=False, help_text="In a rematch: the open seats kept for their players.")
+    limits = Limits(required=False, help_text="Any that differed from the first release's. Times are in seconds.")
 
 
 class MatchStartedData(Shape):

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterator
 from datetime import UTC
+from functools import cache
 from typing import Any
 
 import orjson
+from rest_framework.serializers import ListSerializer, Serializer
 
 from common.api.parsing import parse_json, validate
 from common.errors import Invalid, Malformed
@@ -50,15 +52,16 @@ def _verify(record: Any) -> Match:
         raise Discrepancy(f"its format is {record['format']!r}, and this version reads format {RECORD_FORMAT}")
     if not isinstance(record["events"], list):
         raise Discrepancy("events is not a list")
-    created_at = _checked("match", shapes.Match, record["match"])["created_at"]
+    saved = _known(_blank(shapes.Match), record["match"])
+    created_at = _checked("match", shapes.Match, saved)["created_at"]
     # Tools that rewrite JSON may spell a time another way.
-    shown = record["match"] | {"created_at": stamp(created_at.astimezone(UTC))}
+    shown = saved | {"created_at": stamp(created_at.astimezone(UTC))}
     entries = [_entry(position, event) for position, event in enumerate(record["events"], 1)]
     endings = [entry.event for entry in entries if isinstance(entry.event, MatchFinished | MatchCancelled)]
     match = audit(record["match"]["id"], entries, bytes.fromhex(endings[0].secret) if endings else None)
     replayed = orjson.loads(orjson.dumps(present.match_json(match, {})))
-    for path, saved, expected in _differences("match", shown, replayed):
-        raise Discrepancy(f"{path} is {saved!r}, but the events give {expected!r}")
+    for path, found, expected in _differences("match", shown, replayed):
+        raise Discrepancy(f"{path} is {found!r}, but the events give {expected!r}")
     return match
 
 
@@ -66,11 +69,23 @@ def _entry(position: int, event: Any) -> Entry:
     kind = event.get("type") if isinstance(event, dict) else None
     if not isinstance(kind, str) or kind not in EVENTS:
         raise Discrepancy(f"event {position} has no known type: {kind!r}")
-    fields = _checked(f"event {position}", EVENTS[kind], event)
-    try:
-        return Entry(fields["seq"], fields["at"].astimezone(UTC), TYPES[kind].from_data(fields["data"]))
-    except TypeError as error:
-        raise Discrepancy(f"event {position}: data has a field that {kind} does not take") from error
+    # Under a rule that this version does not know, the game is another one.
+    fields = _checked(f"event {position}", EVENTS[kind], _known(_blank(EVENTS[kind]), event, whole="rules"))
+    return Entry(fields["seq"], fields["at"].astimezone(UTC), TYPES[kind].from_data(fields["data"]))
+
+
+@cache
+def _blank(shape: Any) -> Any:
+    return shape()
+
+
+def _known(field: Any, data: Any, whole: str | None = None) -> Any:
+    """Pass over the fields that a later version has added, except within the one called `whole`."""
+    if isinstance(field, ListSerializer) and isinstance(data, list):
+        return [_known(field.child, item) for item in data]
+    if isinstance(field, Serializer) and isinstance(data, dict) and not (whole and field.field_name == whole):
+        return {name: _known(field.fields[name], value, whole) for name, value in data.items() if name in field.fields}
+    return data
 
 
 def _checked(what: str, shape: Any, data: Any) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def audit(match_id: str, entries: Sequence[e.Entry], secret: bytes | None) -> Ma
 def _check(match: Match, previous: e.Entry | None, entry: e.Entry, secret: bytes | None) -> None:
     event = entry.event
     if previous is None:
-        lobby.check_seats([seat.place for seat in match.seats])
+        lobby.check_seats([seat.place for seat in match.seats], match.limits)
         return
     if entry.at < previous.at:
         raise Discrepancy("it is dated before the event that it follows")

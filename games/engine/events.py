@@ -1,14 +1,25 @@
-"""What can happen in a match. Events record outcomes, and hold ids but never names."""
+"""What can happen in a match. Events record outcomes, and hold ids but never names.
 
+Two versions may share one log. So a field at its default is not stored, and one that is not known is passed over. What
+would change the game cannot be passed over: an unknown rule, visibility, kind of seat or level raises ValueError.
+"""
+
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar, NamedTuple, Self
 
 from common.times import stamp
-from games.engine.rules import Rules, Tiles
+from games.engine.rules import VARIANTS, Limits, Rules, Tiles
 
 Json = dict[str, Any]
 TYPES: dict[str, type["Event"]] = {}
+VISIBILITIES = ("public", "unlisted", "private")
+SEAT_KINDS = ("player", "local", "bot", "open")
+LEVELS = ("easy", "normal", "expert")
+# Format 1 stores these even at their defaults.
+_ALWAYS_STORED = {"tiles", "one_die", "scoring", "max_tiles", "wins_needed", "player", "level"}
+_FIRST_LIMITS = Limits()
 
 
 class Place(NamedTuple):
@@ -29,17 +40,20 @@ class Hold(NamedTuple):
 
 class Event:
     type: ClassVar[str]
+    _fields: ClassVar[frozenset[str]]
+    _defaults: ClassVar[Json]
 
     def __init_subclass__(cls, type: str) -> None:
-        cls.type = type
+        cls.type, cls._fields = type, frozenset(cls.__annotations__)
+        cls._defaults = {name: value for name, value in vars(cls).items() if name in cls._fields}
         TYPES[type] = cls
 
     def data(self) -> Json:
-        return dict(vars(self))
+        return _without(self._defaults, vars(self))
 
     @classmethod
     def from_data(cls, data: Json) -> Self:
-        return cls(**{name: tuple(value) if isinstance(value, list) else value for name, value in data.items()})
+        return cls(**{name: tuple(v) if isinstance(v, list) else v for name, v in data.items() if name in cls._fields})
 
 
 @dataclass(frozen=True)
@@ -52,19 +66,23 @@ class MatchCreated(Event, type="match_created"):
     host: str | None
     commitment: str
     held: tuple[Hold, ...] = ()
+    limits: Limits = _FIRST_LIMITS
 
     def data(self) -> Json:
-        data = super().data() | {"rules": self.rules._asdict(), "seats": [seat._asdict() for seat in self.seats]}
-        del data["held"]
-        if self.held:
-            data["held"] = [hold._asdict() for hold in self.held]
-        return data
+        return {name: _stored(value) for name, value in super().data().items()}
 
     @classmethod
     def from_data(cls, data: Json) -> Self:
-        seats = [Place(**seat) for seat in data["seats"]]
-        held = [Hold(**hold) for hold in data.get("held", ())]
-        return super().from_data(data | {"rules": Rules(**data["rules"]), "seats": seats, "held": held})
+        _check_known("visibility", data["visibility"], VISIBILITIES)
+        for rule, value in data["rules"].items():
+            _check_known(rule, value, VARIANTS.get(rule, ()))
+        parts = {
+            "rules": Rules(**data["rules"]),
+            "seats": [*map(_place, data["seats"])],
+            "held": [_read(Hold, hold) for hold in data.get("held", ())],
+            "limits": _read(Limits, data.get("limits", {})),
+        }
+        return super().from_data(data | parts)
 
 
 @dataclass(frozen=True)
@@ -85,11 +103,11 @@ class MatchStarted(Event, type="match_started"):
     rated: bool
 
     def data(self) -> Json:
-        return super().data() | {"seats": [seat._asdict() for seat in self.seats]}
+        return super().data() | {"seats": _stored(self.seats)}
 
     @classmethod
     def from_data(cls, data: Json) -> Self:
-        return super().from_data(data | {"seats": [Place(**seat) for seat in data["seats"]]})
+        return super().from_data(data | {"seats": [*map(_place, data["seats"])]})
 
 
 @dataclass(frozen=True)
@@ -157,3 +175,30 @@ class Entry(NamedTuple):
 
     def as_json(self) -> Json:
         return {"seq": self.seq, "type": self.event.type, "at": stamp(self.at), "data": self.event.data()}
+
+
+def _without(defaults: Json, fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if name not in defaults or value != defaults[name]}
+
+
+def _stored(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        defaults = {name: default for name, default in value._field_defaults.items() if name not in _ALWAYS_STORED}
+        return _without(defaults, value._asdict())
+    return [*map(_stored, value)] if isinstance(value, tuple) else value
+
+
+def _read(kind: Any, data: Json) -> Any:
+    return kind(**{name: value for name, value in data.items() if name in kind._fields})
+
+
+def _place(data: Json) -> Place:
+    place = _read(Place, data)
+    _check_known("kind", place.kind, SEAT_KINDS)
+    _check_known("level", place.level, (None, *LEVELS))
+    return place
+
+
+def _check_known(name: str, value: Any, known: Container[Any]) -> None:
+    if value not in known:
+        raise ValueError(f"this version does not know {name} {value!r}")

@@ -24,6 +24,7 @@ def begin(match_id: str, entry: e.Entry) -> Match:
         quick=created.quick,
         host=created.host,
         commitment=created.commitment,
+        limits=created.limits,
     )
 
 

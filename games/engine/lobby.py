@@ -8,8 +8,8 @@ from common.errors import Invalid, gettext_noop
 from games.engine import dice, refusals
 from games.engine import events as e
 from games.engine.decide import cancel
-from games.engine.rules import Rules
-from games.engine.state import MAX_BOTS, MAX_SEATS, Match
+from games.engine.rules import Limits, Rules
+from games.engine.state import Match, todays_limits
 
 
 class Setup(NamedTuple):
@@ -26,7 +26,7 @@ class Setup(NamedTuple):
 
 def create(setup: Setup, secret: bytes) -> e.MatchCreated:
     check_seats(setup.seats)
-    return e.MatchCreated(**setup._asdict(), commitment=dice.commitment(secret))
+    return e.MatchCreated(**setup._asdict(), commitment=dice.commitment(secret), limits=todays_limits())
 
 
 def rematch_of(played: Match, caller: str, gone: Container[str | None] = ()) -> Setup:
@@ -85,10 +85,10 @@ def start(match: Match, player: str, fill: str | None = None, rated: bool = Fals
         raise refusals.NotHost
     check_waiting(match)
     taken = [seat.place for seat in match.seats if seat.kind != "open"]
-    room = MAX_BOTS - sum(place.kind == "bot" for place in taken) if fill else 0
+    room = match.limits.bots - sum(place.kind == "bot" for place in taken) if fill else 0
     bots = [e.Place(seat.number, "bot", level=fill) for seat in match.free_seats[:room]]
     places = tuple(sorted(taken + bots))
-    check_seats(places)
+    check_seats(places, match.limits)
     return [_started(match, places, rated)]
 
 
@@ -103,14 +103,15 @@ def _started(match: Match, places: tuple[e.Place, ...], players_may_be_rated: bo
     return e.MatchStarted(places, rated=contest and players_may_be_rated)
 
 
-def check_seats(places: Sequence[e.Place]) -> None:
+def check_seats(places: Sequence[e.Place], limits: Limits | None = None) -> None:
+    limits = limits or todays_limits()
     players = [place.player for place in places if place.player]
     bots = sum(place.kind == "bot" for place in places)
-    if len(places) > MAX_SEATS:
+    if len(places) > limits.seats:
         raise Invalid({"seats": [gettext_noop("A match has at most 64 seats.")]})
     if len(set(players)) < len(players):
         raise Invalid({"seats": [gettext_noop("At most one seat can be yours.")]})
-    if bots > MAX_BOTS:
+    if bots > limits.bots:
         raise Invalid({"seats": [gettext_noop("A match has at most three bots.")]})
     if bots == len(places):
         raise Invalid({"seats": [gettext_noop("A match needs at least one seat for a person.")]})

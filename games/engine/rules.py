@@ -46,6 +46,19 @@ class Rules(NamedTuple):
         return _shuts(open_tiles, total, self.max_tiles)
 
 
+class Limits(NamedTuple):
+    """The limits of the day on which a match was made, with times in seconds. It keeps them for life.
+
+    A match that stores none has these defaults, so they never change. Today's are the constants in `state`.
+    """
+
+    public_wait: int = 3600
+    invited_wait: int = 7 * 24 * 3600
+    idle: int = 30 * 24 * 3600
+    seats: int = 64
+    bots: int = 3
+
+
 @lru_cache(maxsize=8192)
 def _shuts(open_tiles: Tiles, total: int, max_tiles: int) -> tuple[Tiles, ...]:
     usable = [tile for tile in reversed(open_tiles) if tile <= total]

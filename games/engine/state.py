@@ -3,13 +3,13 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from games.engine.events import LEVELS as LEVELS
+from games.engine.events import VISIBILITIES as VISIBILITIES
 from games.engine.events import Place
-from games.engine.rules import Rules, Tiles
+from games.engine.rules import Limits, Rules, Tiles
 
 STATUSES = ("waiting", "playing", "finished", "cancelled", "voided")
 UNFINISHED = ("waiting", "playing")
-VISIBILITIES = ("public", "unlisted", "private")
-LEVELS = ("easy", "normal", "expert")
 MAX_SEATS = 64
 MAX_BOTS = 3
 
@@ -17,6 +17,11 @@ PUBLIC_WAIT = timedelta(hours=1)
 INVITED_WAIT = timedelta(weeks=1)
 IDLE_LIMIT = timedelta(days=30)
 LONGEST_FRESH_CLOCK = 60
+
+
+def todays_limits() -> Limits:
+    waits = (int(wait.total_seconds()) for wait in (PUBLIC_WAIT, INVITED_WAIT, IDLE_LIMIT))
+    return Limits._make([*waits, MAX_SEATS, MAX_BOTS])
 
 
 class Seat(NamedTuple):
@@ -74,6 +79,7 @@ class Match(NamedTuple):
     started_at: datetime | None = None
     ended_at: datetime | None = None
     rematch: str | None = None
+    limits: Limits = Limits()
 
     def seat(self, number: int) -> Seat:
         for seat in self.seats:
@@ -155,7 +161,8 @@ class Match(NamedTuple):
     def due_at(self) -> datetime | None:
         """When time alone will change the match: by a timeout, or by expiry."""
         if self.status == "waiting":
-            return self.created_at + (PUBLIC_WAIT if self.visibility == "public" else INVITED_WAIT)
+            wait = self.limits.public_wait if self.visibility == "public" else self.limits.invited_wait
+            return self.created_at + timedelta(seconds=wait)
         if self.status == "playing":
-            return self.deadline or self.updated_at + IDLE_LIMIT
+            return self.deadline or self.updated_at + timedelta(seconds=self.limits.idle)
         return None

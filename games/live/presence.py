@@ -44,7 +44,7 @@ class Presence:
 
     def hear(self, message: str) -> None:
         if message:
-            process, online, spectators, asking = orjson.loads(message)
+            process, online, spectators, asking = orjson.loads(message)[:4]
             census.heard(process)
             self.elsewhere[process] = Count(online, spectators)
             if asking:

@@ -18,7 +18,7 @@ from games import models
 from games.admin import spreadsheet, story
 from games.engine.state import UNFINISHED
 from games.services import integrity, moderation, present, queries
-from games.store import invites
+from games.store import invites, log
 
 MODERATE = "games.moderate_match"
 
@@ -44,7 +44,7 @@ class MatchAdmin(ReadOnly, StaffAdmin):
         return Q(id__in=models.Participant.objects.filter(player__in=Player.objects.search(term)).values("match_id"))
 
     def screen(self, request: HttpRequest, row: models.Match) -> dict[str, Any]:
-        (match,) = queries.matches_of([row])
+        match = log.load(str(row.id)).match
         shown, entries = present.show(match), queries.history(match)
         if "verify" in request.GET:
             self._verify(request, shown)

@@ -86,9 +86,9 @@ class PlayerAdmin(ReadOnly, StaffAdmin):
 
     def screen(self, request: HttpRequest, row: Player) -> dict[str, Any]:
         latest = queries.participations(str(row.id), None).order_by("-created_at", "-match_id")[:10]
-        rows = [participation.match for participation in latest]
-        matches = zip(rows, present.show_many(queries.matches_of(rows)), strict=True)
-        return players.statistics(row) | {"matches": [*matches], "reports": row.reports.order_by("-created_at")[:10]}
+        rows = {str(participation.match_id): participation.match for participation in latest}
+        matches = [(rows[shown["id"]], shown) for shown in present.show_many(queries.matches_of([*rows.values()]))]
+        return players.statistics(row) | {"matches": matches, "reports": row.reports.order_by("-created_at")[:10]}
 
     @admin.display(description=_("kind"))
     def kind(self, player: Player) -> str:

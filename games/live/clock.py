@@ -16,6 +16,7 @@ from common.errors import Unavailable
 from games.live.hub import hub
 from games.services import clocks, quick
 from games.store import pulse
+from games.store.log import Unreadable
 
 log = logging.getLogger(__name__)
 TICK_SECONDS = 0.25
@@ -63,6 +64,8 @@ class Clock:
         pause = 0
         try:
             await lanes.run(chore, key, now, lane=_LAPSES)
+        except Unreadable:
+            pause = RETRY_SECONDS  # It is left to a server that can read it.
         except (*OUTAGES, Unavailable):
             pass
         except Exception:

@@ -17,6 +17,7 @@ from games.live.outbox import encode
 from games.live.sockets import Socket
 from games.services import news, present, queries
 from games.services.updates import Update
+from games.store.log import Unreadable
 
 
 class Interest:
@@ -106,6 +107,8 @@ class MySocket(Socket):
                 match_id = self.unread.pop()
                 try:
                     match = await lanes.run(queries.last_seen_by, self.player, match_id)
+                except Unreadable:
+                    continue
                 except Exception:
                     self.unread.add(match_id)
                     raise

@@ -8,6 +8,7 @@ from common.errors import Unavailable, gettext_noop
 from games.live.outbox import Outbox
 from games.services import queries
 from games.services.updates import Update
+from games.store.log import Unreadable
 
 
 class Follower(Protocol):
@@ -48,8 +49,11 @@ class Room:
 
     def rewind(self) -> None:
         """The log has become shorter, by a restore or a failover. What the followers hold no longer leads to it."""
+        self._dismiss(Unavailable(gettext_noop("The database was restored. Load the match again.")))
+
+    def _dismiss(self, reason: Unavailable) -> None:
         for follower in self.followers:
-            follower.outbox.close(Unavailable(gettext_noop("The database was restored. Load the match again.")))
+            follower.outbox.close(reason)
         self.followers.clear()
         self.version = 0
 
@@ -66,7 +70,11 @@ class Room:
         with tasks.surviving(f"Catching up on match {self.match_id}"):
             while behind := self._versions_behind():
                 expected = self.version
-                updates = await lanes.run(_updates_since, self.match_id, behind)
+                try:
+                    updates = await lanes.run(_updates_since, self.match_id, behind)
+                except Unreadable as problem:
+                    self._dismiss(problem)  # Another server may do better.
+                    break
                 for update in updates:
                     if update.version > update.after:
                         self.show(update)

@@ -14,8 +14,7 @@ from games.engine.evolve import replay
 from games.store import checks, log, projections
 from games.store.projections import Finding
 
-# What replaying a log can raise if its rows were changed behind the triggers' back.
-UNREADABLE = (AssertionError, AttributeError, IndexError, KeyError, TypeError, ValueError)
+UNREADABLE = (log.Unreadable, *log.FAULTS)
 
 
 def verify_match(match_id: str) -> str | None:
@@ -61,7 +60,7 @@ def _rebuild(match_id: str) -> str | None:
                         _replace(model, match_id, rows)
                     return None
     except UNREADABLE as error:
-        return f"its log cannot be read ({error!r})"
+        return f"its log cannot be read ({error.__cause__ or error!r})"
 
 
 def _replace(model: Any, match_id: str, rows: Sequence[Row]) -> None:
@@ -78,7 +77,7 @@ def _fault_of(match_id: str) -> str | None:
     except Discrepancy as fault:
         return str(fault)
     except UNREADABLE as error:
-        return f"its log cannot be read ({error!r})"
+        return f"its log cannot be read ({error.__cause__ or error!r})"
     for model, rows in projections.rows(match, entries).items():
         if fault_in_rows := checks.difference(model, _stored(model, match_id).values(), rows):
             return fault_in_rows

@@ -66,7 +66,7 @@ def records(rows: Sequence[models.Match]) -> list[Json]:
     found = []
     for batch in batches(str(row.id) for row in rows):
         logs = log.logs(batch)
-        shown = present.show_many([replay(match_id, entries) for match_id, entries in logs.items()])
+        shown = present.show_many([*log.replayed(logs)])
         found += [_record(match, logs[match["id"]]) for match in shown]
     return found
 
@@ -130,7 +130,9 @@ def extended(match_ids: Collection[str]) -> list[Outcome]:
 
 
 def matches_of(rows: Sequence[models.Match]) -> list[Match]:
-    return [stored.match for stored in log.load_many({str(row.id): row.version for row in rows})]
+    """Without any that this version cannot read."""
+    found = log.load_many({str(row.id): row.version for row in rows}, {str(row.id): row.updated_at for row in rows})
+    return [stored.match for stored in found]
 
 
 def versions(match_ids: Collection[str]) -> dict[str, int]:

@@ -15,7 +15,7 @@ from games.engine.events import Place
 from games.engine.rules import Rules
 from games.engine.state import UNFINISHED
 from games.services import commands, present, seating
-from games.services.commands import Sender, command
+from games.services.commands import Sender, command_named
 from games.services.updates import Outcome
 from games.store import locks, log, pulse
 
@@ -24,7 +24,7 @@ PATIENCE = timedelta(seconds=30)
 _chance = random.SystemRandom()
 
 
-@command
+@command_named("quick_match")
 def quick_match(sender: Sender, players: int = 2) -> Outcome:
     if outcome := _ask_again(sender.player, players):
         return outcome
@@ -83,7 +83,7 @@ def _take_seat(sender: Sender, size: int) -> Outcome:
     waiting = models.Match.objects.filter(status="waiting", kind="quick", seats=size).order_by("created_at", "id")
     for match_id in waiting.values_list("id", flat=True):
         # Its players may have started it or left since the query.
-        with suppress(refusals.Conflict, refusals.NotInvited):
+        with suppress(refusals.Conflict, refusals.NotInvited, log.Unreadable):
             return commands.change(str(match_id), sit, sender)
     places = tuple(Place(number, "open") for number in range(size))
     return commands.create(lobby.Setup(Rules(), places, "public", CLOCK, quick=True, host=None), {}, sender, sit)

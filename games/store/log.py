@@ -1,9 +1,11 @@
 """Read the log, and replay matches from it."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import groupby
 from uuid import UUID
 
 import orjson
@@ -11,27 +13,49 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from common import sql
-from common.errors import NotFound
+from common.errors import NotFound, Unavailable, gettext_noop
 from games import models
 from games.engine.events import TYPES, Entry
 from games.engine.evolve import evolve, replay
+from games.engine.state import Match
 from games.store import cache
 from games.store.cache import Stored
 
 _ENTRIES = "SELECT seq, at, type, data FROM games_event WHERE match_id = %s AND seq > %s AND seq <= %s ORDER BY seq"
 _LAST_SEQ = 2**31 - 1
+# What reading a log can raise if a later version wrote it, or its rows were changed behind the triggers' back.
+FAULTS = (AssertionError, AttributeError, LookupError, TypeError, ValueError)
+_log = logging.getLogger(__name__)
+
+
+class Unreadable(Unavailable):
+    detail = gettext_noop("This server cannot read that match. It may be from a newer version. Try again in a moment.")
 
 
 def entries(match_id: str, after: int = 0, until: int = _LAST_SEQ) -> list[Entry]:
-    return [_entry(*row) for row in sql.run(_ENTRIES, [UUID(match_id), after, until])]
+    rows = sql.run(_ENTRIES, [UUID(match_id), after, until])
+    with _reading(match_id):
+        return [_entry(*row) for row in rows]
 
 
 def logs(match_ids: Collection[str]) -> dict[str, list[Entry]]:
-    found = defaultdict(list)
+    """Of those that can be read."""
+    found = {}
     events = models.Event.objects.filter(match_id__in=match_ids).order_by("match_id", "seq")
-    for match_id, *row in events.values_list("match_id", "seq", "at", "type", Cast("data", TextField())):
-        found[str(match_id)].append(_entry(*row))
+    rows = events.values_list("match_id", "seq", "at", "type", Cast("data", TextField()))
+    for match_id, log in groupby(rows, lambda row: str(row[0])):
+        with suppress(Unreadable), _reading(match_id):
+            found[match_id] = [_entry(*row[1:]) for row in log]
     return found
+
+
+def replayed(found: Mapping[str, Sequence[Entry]]) -> Iterator[Match]:
+    """The matches of those logs that can be replayed."""
+    for match_id, log in found.items():
+        with suppress(Unreadable):
+            with _reading(match_id):
+                match = replay(match_id, log)
+            yield match
 
 
 def secrets(match_ids: Collection[str]) -> dict[str, bytes]:
@@ -45,19 +69,29 @@ def load(match_id: str) -> Stored:
         # Reading the last known event again shows that the log is still the same one, and not a restored backup.
         tail = entries(match_id, after=known.match.version - 1)
         if tail and tail[0].at == known.match.updated_at:
-            cache.put(stored := Stored(reduce(evolve, tail[1:], known.match), known.secret))
+            with _reading(match_id):
+                cache.put(stored := Stored(reduce(evolve, tail[1:], known.match), known.secret))
             return stored
-    for stored in _replay([match_id]):
-        return stored
-    raise NotFound
+    if not (log := entries(match_id)):
+        raise NotFound
+    with _reading(match_id):
+        cache.put(stored := Stored(replay(match_id, log), secrets([match_id])[match_id]))
+    return stored
 
 
-def load_many(versions: dict[str, int]) -> list[Stored]:
-    """Matches in the order given, each at least at the version given."""
+def load_many(versions: dict[str, int], updated_at: Mapping[str, datetime] | None = None) -> list[Stored]:
+    """Those of the matches that can be read, in the order given, each at least at the version given.
+
+    A match in memory is taken as it is only if its time agrees too: after a restore, a version may mean other events.
+    """
     found = {}
     for match_id, version in versions.items():
-        if known := cache.get(match_id):
-            found[match_id] = known if known.match.version == version else load(match_id)
+        known = cache.get(match_id)
+        if known and (known.match.version, known.match.updated_at) == (version, (updated_at or {}).get(match_id)):
+            found[match_id] = known
+        elif known:
+            with suppress(Unreadable, NotFound):
+                found[match_id] = load(match_id)
     found |= {stored.match.id: stored for stored in _replay(versions.keys() - found.keys())}
     return [found[match_id] for match_id in versions if match_id in found]
 
@@ -74,9 +108,23 @@ def all_ids(batch: int = 200) -> Iterator[list[str]]:
 def _replay(match_ids: Collection[str]) -> Iterable[Stored]:
     found = logs(match_ids)
     secret_of = secrets(found)
-    for match_id, log in found.items():
-        cache.put(stored := Stored(replay(match_id, log), secret_of[match_id]))
+    for match in replayed({match_id: found[match_id] for match_id in secret_of}):
+        cache.put(stored := Stored(match, secret_of[match.id]))
         yield stored
+
+
+@contextmanager
+def _reading(match_id: str) -> Iterator[None]:
+    try:
+        yield
+    except FAULTS as error:
+        _warn_once(match_id, repr(error))
+        raise Unreadable from error
+
+
+@lru_cache(maxsize=1024)
+def _warn_once(match_id: str, reason: str) -> None:
+    _log.warning("Match %s cannot be read, so it gets 503 and is left out of lists: %s", match_id, reason)
 
 
 def _entry(seq: int, at: datetime, kind: str, data: str) -> Entry:

@@ -1,0 +1,91 @@
+"""This code as the old server, beside a copy that has gained a variant by the recipe in docs/architecture.md."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+from tests.support.client import LOCAL, ME, OPEN, PASSWORD, ok, play_out, refused
+from tests.support.server import PROJECT, Server
+
+RECIPE = [
+    ("games/engine/rules.py", "    wins_needed: int = 1\n", '    lid: str = "wood"\n'),
+    ("games/engine/rules.py", '    "wins_needed": (1, 2, 3, 4, 5),\n', '    "lid": ("wood", "glass"),\n'),
+    ("games/api/bodies.py", "class RuleChoices(Shape):\n", '    lid = Choice(VARIANTS["lid"], default="wood")\n'),
+    ("games/api/event_shapes.py", "class Rules(Shape):\n", '    lid = Choice(VARIANTS["lid"], required=False)\n'),
+    # Beyond the recipe: a new field in an event, and a function with another name.
+    ("games/engine/events.py", "    nonce: str\n", '    felt: str = "green"\n'),
+    ("games/engine/decide.py", "count), number, nonce", ', "red" if nonce else "green"'),
+    ("games/services/play.py", "def resign", "_now"),
+    ("games/services/play.py", "sender.player, seat, version))\n    )\n", "resign = resign_now\n"),
+]
+GLASS = {"rules": {"lid": "glass"}, "visibility": "public"}
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    copy, folder = tmp_path_factory.mktemp("later"), tmp_path_factory.mktemp("site")
+    for name in ("accounts", "common", "config", "games", "seeds", "manage.py"):
+        (shutil.copytree if (PROJECT / name).is_dir() else shutil.copy)(PROJECT / name, copy / name)
+    for name, after, addition in RECIPE:
+        text = (copy / name).read_text()
+        assert text.count(after) == 1, (name, after)
+        (copy / name).write_text(text.replace(after, after + addition))
+    with Server(folder) as old:
+        program = (sys.executable, str(copy / "manage.py"))
+        with Server(folder, program, DATABASE_URL=old.start().env.get("DATABASE_URL", "")) as new:
+            yield old, new.start()
+
+
+def test_a_match_that_uses_nothing_new_is_stored_as_before_and_its_keys_work_on_both(servers, tmp_path):
+    old, new = servers
+    for first, second in (servers, servers[::-1]):
+        ana = first.api.guest()
+        for key, body in enumerate(({}, {"rules": {"tiles": 10}, "seats": [ME, LOCAL]})):
+            made, again = (ok(ana.on(server).post("/matches", body, key=f"{key}"), 201) for server in (first, second))
+            assert made["events"] == again["events"] and "lid" not in str(made["events"])
+        ended, again = (ok(ana.on(server).command(made["match"], "resign", key="r")) for server in (first, second))
+        assert ended["events"] == again["events"]
+    (tmp_path / "record").write_bytes(new.api.get(f"/matches/{made['match']['id']}/record").content)
+    assert old.run("verify", tmp_path / "record").returncode == 0
+
+
+def test_a_field_that_it_does_not_know_is_passed_over(servers, tmp_path):
+    old, new = servers
+    ana = new.api.guest()
+    match = play_out(ana.do(ana.create(), "roll", nonce="1"), ana.on(old))
+    assert ana.log(match)[2]["data"]["felt"] == "red" and match["status"] == "finished"
+    (tmp_path / "record").write_bytes(ana.get(f"/matches/{match['id']}/record").content)
+    assert old.run("verify", tmp_path / "record").returncode == 0
+
+
+def test_a_match_under_a_new_rule_is_503_alone_and_is_left_out_of_lists(servers, tmp_path):
+    old, new = servers
+    ana = old.api.guest()
+    plain = ana.create(ME, OPEN, visibility="public")
+    with ana.socket("/ws/v1/me") as mine:
+        mine.next()
+        glass = ana.on(new).create(**GLASS)
+        for response in (ana.get(f"/matches/{glass['id']}"), ana.command(glass, "roll")):
+            assert "newer version" in refused(response, 503, "unavailable")["detail"]
+        with ana.watch(glass) as socket:
+            assert socket.closing() == (4503, "unavailable")
+        later = ana.on(new).create()
+        assert mine.next()["match"]["id"] == later["id"]
+    listed = [match["id"] for page in old.api.pages("/matches", limit=1) for match in page]
+    assert plain["id"] in listed and glass["id"] not in listed
+    mine = [plain["id"], later["id"]]
+    assert [match["id"] for match in ok(ana.get("/me/matches"))["results"]] == mine[::-1]
+    assert [record["match"]["id"] for record in ok(ana.get("/me/export"))["matches"]] == mine
+
+    old.run("createsuperuser", "--noinput", "--username=root", DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+    old.submit("/admin/login/", username="root", password=PASSWORD)
+    pages = ("", "games/match/", f"accounts/player/{ana.id}/change/", f"games/match/{glass['id']}/change/")
+    assert [old.http.get(f"/admin/{page}").status_code for page in pages] == [200, 200, 200, 503]
+
+    record = ok(new.api.get(f"/matches/{play_out(glass, ana.on(new))['id']}/record"))
+    (tmp_path / "record").write_text(json.dumps(record))
+    assert "data.rules.lid" in old.run("verify", tmp_path / "record").stderr
+    assert "does not know lid 'glass'" in old.run("rebuild").stdout
+    new.assert_verifies()

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -10,6 +11,7 @@ from games.services import solving
 from games.solver import tables
 from games.solver.advice import Aim
 from tests.support.client import ME, play_out
+from tests.support.programs import eventually
 
 
 async def test_cold_questions_leave_the_quick_lane_free_and_too_many_are_refused(monkeypatch):
@@ -34,3 +36,31 @@ def test_a_move_that_needs_a_cold_table_is_stored_once(server):
     ana = server.api.guest()
     match = play_out(ana.create({"kind": "bot", "level": "expert"}, ME, rules={"tiles": 10, "max_tiles": 3}), ana)
     assert [[listed["id"] for listed in page] for page in ana.pages("/me/matches")] == [[match["id"]]]
+
+
+@pytest.mark.parametrize("needing_a_table", ["Hops", "the statistics"])
+def test_a_move_that_waits_for_a_table_leaves_the_threads_for_moves_free(
+    ana, monkeypatch, loaded_dice, needing_a_table
+):
+    release, build, builders = threading.Event(), tables._build, []
+
+    def slow_build(key):
+        builders.append(lanes.is_quick())
+        return release.wait(60) and build(key)
+
+    loaded_dice((1, 1), (1, 1))
+    solo = ana.move(ana.move(ana.create()))
+    calls = {
+        "Hops": lambda: ana.create({"kind": "bot", "level": "expert"}, ME),
+        "the statistics": lambda: ana.do(solo, "roll"),
+    }
+    monkeypatch.setattr(tables, "_build", slow_build)
+    tables.clear()
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(calls[needing_a_table])
+        try:
+            assert eventually(lambda: builders) == [False]
+            assert ana.move(ana.create())["version"] == 3
+        finally:
+            release.set()
+        assert waiting.result(60)["version"] > 3

@@ -83,3 +83,31 @@ def test_a_page_of_matches_costs_a_fixed_number_of_queries(api, ana):
     with counting_queries() as queries:
         assert len(ok(api.get("/matches"))["results"]) == 5
     assert len(queries) == 5
+
+
+def restored_and_played_on(ana, match):
+    """Return a state that a process has in memory, of a roll that a restore has since replaced with another."""
+    with transaction.atomic():
+        play.roll(Sender(ana.id), match["id"], nonce="1")
+        lost = log.load(match["id"])
+        transaction.set_rollback(True)
+    cache.clear()
+    return lost, ana.do(match, "roll", nonce="2")
+
+
+def test_a_move_decided_on_dice_from_before_a_restore_is_not_stored(ana, clock, loaded_dice):
+    loaded_dice((1, 2), (4, 4))
+    lost, match = restored_and_played_on(ana, ana.create())
+    cache.put(lost)
+    refused(ana.command(match, "shut", tiles=[3]), 422, "illegal_shut")
+    cache.put(lost)
+    assert ana.do(match, "resign")["version"] == 5
+    call_command("verify")
+
+
+def test_no_read_shows_dice_from_before_a_restore(ana, clock, loaded_dice):
+    loaded_dice((1, 2), (4, 4))
+    lost, match = restored_and_played_on(ana, ana.create(visibility="public"))
+    for read in (lambda: [ana.fetch(match)], lambda: ok(ana.get("/matches"))["results"]):
+        cache.put(lost)
+        assert read() == [match]

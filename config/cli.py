@@ -7,12 +7,13 @@ import sys
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     from django.core.management import execute_from_command_line
+    from django.db.migrations.exceptions import MigrationSchemaMissing
 
     from common.database import OUTAGES
 
     try:
         execute_from_command_line(sys.argv)
-    except OUTAGES as error:
+    except (*OUTAGES, MigrationSchemaMissing) as error:
         sys.exit(f"The database (DATABASE_URL, or SQLite in STB_DATA_DIR) failed: {' '.join(str(error).split())}")
 
 

@@ -11,12 +11,12 @@ DATA_DIR = env.data_dir()
 SECRET_KEY = env.secret_key(DATA_DIR)
 DEBUG = env.switch("STB_DEBUG", False)
 DATABASES = {"default": env.database(DATA_DIR)}
-REDIS_URL = env.url("REDIS_URL", ("redis", "rediss", "unix"))
+REDIS_URL = env.redis()
 
 # `serve` puts its own port in the default.
-PUBLIC_URL = env.origin("STB_PUBLIC_URL", env.text("STB_PUBLIC_URL", "http://localhost:8000"))
+PUBLIC_URL = env.public_url("http://localhost:8000")
 _public = urlsplit(PUBLIC_URL)
-_host = _public.hostname or ""
+_host = (_public.hostname or "").removesuffix(".")
 ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _public.scheme == "https"
@@ -24,11 +24,11 @@ SECURE_SSL_HOST = _public.netloc
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
 RATE_LIMITS = env.switch("STB_RATE_LIMITS", True)
-METRICS_TOKEN = env.text("STB_METRICS_TOKEN")
+METRICS_TOKEN = env.secret("STB_METRICS_TOKEN", for_header=True)
 TRUSTED_PROXIES = env.count("STB_TRUSTED_PROXIES")
 
-CORS_ALLOWED_ORIGINS = [env.origin("STB_CORS_ORIGINS", word) for word in env.words("STB_CORS_ORIGINS") if word != "*"]
-CORS_ALLOW_ALL_ORIGINS = not CORS_ALLOWED_ORIGINS
+CORS_ALLOWED_ORIGINS, CORS_ALLOWED_ORIGIN_REGEXES = env.cors()
+CORS_ALLOW_ALL_ORIGINS = not CORS_ALLOWED_ORIGINS and not CORS_ALLOWED_ORIGIN_REGEXES
 CORS_ALLOW_HEADERS = [
     "accept-language",
     "authorization",
@@ -39,9 +39,10 @@ CORS_ALLOW_HEADERS = [
 ]
 CORS_EXPOSE_HEADERS = ["etag", "retry-after", "x-request-id"]
 
+DEFAULT_FROM_EMAIL = f"Shut the Box <noreply@{ALLOWED_HOSTS[0]}>"
 globals().update(env.mail())
-DEFAULT_FROM_EMAIL = env.sender("STB_MAIL_FROM", f"Shut the Box <noreply@{ALLOWED_HOSTS[0]}>")
-WEBHOOK_URL = env.url("STB_WEBHOOK_URL", ("https", "http"))
+DEFAULT_FROM_EMAIL = env.sender("STB_MAIL_FROM", DEFAULT_FROM_EMAIL)
+WEBHOOK_URL = env.webhook_url()
 WEBHOOK_KEY = env.webhook_key(needed=bool(WEBHOOK_URL))
 OIDC_PROVIDERS = env.oidc_providers()
 
@@ -150,18 +151,21 @@ SPECTACULAR_SETTINGS = {
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }
 
-LOG_AS_JSON = env.choice("STB_LOG_FORMAT", ("text", "json")) == "json"
+LOG_AS_JSON = env.choice("STB_LOG_FORMAT", ("text", "json"), {"plain": "text"}) == "json"
+_level = env.choice("STB_LOG_LEVEL", ("info", "warning", "error"), {"warn": "warning"})
+LOGGING_CONFIG = "config.env.start_logging"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"ours": {"()": "config.logs.Formatter", "as_json": LOG_AS_JSON}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "ours"}},
-    "root": {"handlers": ["console"], "level": env.choice("STB_LOG_LEVEL", ("info", "warning", "error")).upper()},
+    "root": {"handlers": ["console"], "level": _level.upper()},
     "loggers": {
         "axes": {"level": "WARNING"},
         "daphne": {"level": "WARNING"},
         "httpx": {"level": "WARNING"},
         "mail": {"level": "INFO"},
+        "settings": {"level": "WARNING"},
         "django": {"handlers": [], "level": "INFO"},
         # A refusal is no news, and its path may hold an invite code.
         "django.request": {"level": "ERROR"},

@@ -1,4 +1,8 @@
+import json
+
 import pytest
+
+from tests.support.client import ok
 
 
 def test_with_an_https_address_the_deployment_checks_are_clean(own_server):
@@ -11,6 +15,9 @@ def test_with_an_https_address_the_deployment_checks_are_clean(own_server):
     [
         ("DATABASE_URL", "mysql://u:hunter2@127.0.0.1/x"),
         ("DATABASE_URL", "postgres://u:hunter2@127.0.0.1:port/x"),
+        ("DATABASE_URL", "postgres://u:hunter2@127.0.0.1:1/x?connection_limit=5"),
+        ("DATABASE_URL", "sqlite:////dev/null/dice.sqlite3"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1:1?colour=red"),
         ("REDIS_URL", "http://:hunter2@127.0.0.1"),
         ("EMAIL_URL", "imap://u:hunter2@127.0.0.1"),
         ("STB_ADMIN_OTP", "maybe"),
@@ -31,6 +38,31 @@ def test_with_an_https_address_the_deployment_checks_are_clean(own_server):
 )
 def test_a_wrong_setting_stops_the_start_with_one_line(own_server, name, value):
     beside = {"STB_WEBHOOK_URL": "http://127.0.0.1:1"} if "WEBHOOK" in name else {}
-    done = own_server.run("serve", **beside | {name: value})
+    done = own_server.run("serve", "--port=0", STB_MISSPELT="1", **beside | {name: value})
     assert done.returncode == 1 and "hunter2" not in done.stderr
     assert [name in line for line in done.stderr.splitlines()] == [True]
+
+
+def test_an_unknown_variable_is_one_line_in_the_log_and_the_server_starts(own_server):
+    own_server.env |= {"STB_ADMIN_OPT": "hunter2", "STB_LOG_FORMAT": '"JSON"', "STB_LOG_LEVEL": "warn # quiet"}
+    assert own_server.run("check").stderr.count("STB_ADMIN_OPT") == 1
+    own_server.env["STB_LOG_LEVEL"] = "info"
+    (warning,) = (line for line in map(json.loads, own_server.start().log.splitlines()) if line["level"] == "WARNING")
+    assert warning["message"].startswith("STB_ADMIN_OPT is not") and "STB_ADMIN_OTP" in warning["message"]
+    assert "hunter2" not in own_server.log
+
+
+def test_the_origins_that_are_listed_may_call_and_no_others(own_server):
+    own_server.env["STB_CORS_ORIGINS"] = (
+        '["capacitor://localhost", "https://App.example:443/", "https://*.dice.example", "http://localhost:*"]'
+    )
+    api = own_server.start().api
+
+    def may_call(origin):
+        ok(response := api.post("/auth/guest", {}, headers={"Origin": origin}), 201)
+        return response.headers.get("Access-Control-Allow-Origin") == origin
+
+    for origin in ("capacitor://localhost", "https://app.example", "https://a.b.dice.example", "http://localhost:5173"):
+        assert may_call(origin), origin
+    for origin in ("ionic://localhost", "https://xdice.example", "https://a.dice.example.org", "http://localhost.org"):
+        assert not may_call(origin), origin

@@ -1,0 +1,60 @@
+"""The webhook and the OpenID issuers."""
+
+import base64
+import json
+from typing import Any
+
+from config.env.urls import address, split, url
+from config.env.values import WrongSetting, text, warn
+
+# An issuer is compared as text. Some end in a slash, and these are known not to.
+_WITHOUT_SLASH = ("https://accounts.google.com", "https://appleid.apple.com")
+
+
+def webhook_url() -> str:
+    if not (value := url("STB_WEBHOOK_URL", ("https", "http"))).isprintable():
+        raise WrongSetting("STB_WEBHOOK_URL", "must be one URL, on one line")
+    return value
+
+
+def webhook_key(needed: bool) -> bytes:
+    """Standard Webhooks writes a secret as whsec_ and then base64."""
+    name = "STB_WEBHOOK_SECRET"
+    # `openssl rand -base64` breaks a long secret into lines.
+    encoded = "".join(text(name).removeprefix("whsec_").splitlines())
+    try:
+        key = base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except ValueError:
+        key = b""
+    if needed and len(key) < 16:
+        raise WrongSetting(name, "must be whsec_ and then at least 16 random bytes in base64")
+    if encoded and not needed:
+        warn(name, "has no effect without STB_WEBHOOK_URL")
+    return key
+
+
+def oidc_providers() -> dict[str, Any]:
+    name = "STB_OIDC_PROVIDERS"
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(dict(pairs)) < len(pairs):
+            warn(name, "has a key twice, and only the last one counts")
+        return dict(pairs)
+
+    try:
+        providers = json.loads(text(name, "{}"), object_pairs_hook=unique)
+        return {key: _provider(name, **provider) for key, provider in providers.items()}
+    except (ValueError, TypeError, AttributeError, WrongSetting):
+        example = '{"google": {"issuer": "https://accounts.google.com", "audiences": ["CLIENT_ID"]}}'
+        raise WrongSetting(name, f"must be JSON such as {example}") from None
+
+
+def _provider(name: str, /, issuer: str, audiences: list[str]) -> dict[str, Any]:
+    address(name, parts := split(name, issuer := issuer.strip(), ("https", "http")))
+    if parts.query or parts.fragment or parts.path.endswith("/.well-known/openid-configuration"):
+        raise ValueError
+    if not isinstance(audiences, list) or not audiences or not all(map(str.strip, audiences)):
+        raise ValueError
+    if issuer.rstrip("/") in _WITHOUT_SLASH:
+        issuer = issuer.rstrip("/")
+    return {"issuer": issuer, "audiences": [audience.strip() for audience in audiences]}

@@ -1,0 +1,273 @@
+"""Each variable as other tools and `.env` files spell it, read by the real settings file in this process."""
+
+import logging
+import os
+import runpy
+from unittest.mock import patch
+
+import pytest
+
+from config import env
+from tests.support.server import PROJECT
+
+KEY = "whsec_" + "QUJD" * 8
+GOOGLE = {"g": {"issuer": "https://accounts.google.com", "audiences": ["id"]}}
+PROVIDERS = '{"g": {"issuer": "https://accounts.google.com", "audiences": ["id"]}}'
+KEEPALIVE = {"connect_timeout": 2, "tcp_user_timeout": 5000, "keepalives_idle": 5}
+
+
+@pytest.fixture
+def read(tmp_path, caplog, monkeypatch):
+    """The settings, with the database's and its options among them, and the warnings."""
+    monkeypatch.chdir(tmp_path)
+
+    def read(**variables):
+        with patch.dict(os.environ, {"STB_DATA_DIR": str(tmp_path), "HOME": str(tmp_path)} | variables, clear=True):
+            try:
+                found = runpy.run_path(str(PROJECT / "config/settings.py"))
+            finally:
+                with caplog.at_level(logging.WARNING):
+                    env.start_logging({"version": 1, "incremental": True})
+        database = found["DATABASES"]["default"]
+        return found | database | database["OPTIONS"] | {"warnings": caplog.messages}
+
+    return read
+
+
+def smtp(port, tls=False, ssl=False):
+    return {"EMAIL_PORT": port, "EMAIL_USE_TLS": tls, "EMAIL_USE_SSL": ssl}
+
+
+def cases(**values):
+    return [(name, value, meaning) for name in values for value, meaning in values[name].items()]
+
+
+PLAIN = {"ENGINE": "django.db.backends.postgresql", "USER": "u", "PASSWORD": "p", "HOST": "h", "NAME": "d"}
+HONOURED = cases(
+    DATABASE_URL={
+        "postgres://u:p@h/d": PLAIN | {"PORT": "", "OPTIONS": KEEPALIVE, "CONN_MAX_AGE": None},
+        '"postgres://u:p@h/d"\r': PLAIN,
+        "POSTGRESQL://u:p@h/d/ # production": PLAIN,
+        "postgresql+psycopg2://u:p@h:5433/d": PLAIN | {"PORT": 5433},
+        "psql://u:p@h/d": PLAIN,
+        "postgres://u:p%23%2F@x@h/d": {"PASSWORD": "p#/@x", "HOST": "h"},
+        "postgres://u:p@h/d@x": {"NAME": "d@x"},
+        "postgres://u:p@[::1]:5433/d": {"HOST": "::1", "PORT": 5433},
+        "postgres://u:p@bücher.example/d": {"HOST": "xn--bcher-kva.example"},
+        "postgres://u:p@a:1,[::1],c:3/d?target_session_attrs=primary": {"HOST": "a,::1,c", "PORT": "1,,3"},
+        "postgres://u:p@a,b:2/d": {"HOST": "a,b", "PORT": 2},
+        "postgres://%2Frun%2FPg:5433/d": {"HOST": "/run/Pg", "PORT": 5433},
+        "postgres://%2Fcloudsql%2Fa%3Ab%3Ac/d": {"HOST": "/cloudsql/a:b:c"},
+        "postgres://u:p@//cloudsql/a:b:c/d": PLAIN | {"HOST": "/cloudsql/a:b:c"},
+        "postgres:///d?host=/run/pg&user=me@azure": {"HOST": "", "host": "/run/pg", "user": "me@azure"},
+        "host=h dbname=d password='a b&c'": {"NAME": "d", "host": "h", "password": "a b&c"},
+        "postgres://h/d?pgbouncer=true&schema=public": {"OPTIONS": KEEPALIVE},
+        "postgres://h/d?schema=dice": {"options": "-c search_path=dice"},
+        "postgres://h/d?currentSchema=a+b&options=-c%20jit%3Doff": {"options": r"-c jit=off -c search_path=a\ b"},
+        "jdbc:postgresql://h/d?password=007&ssl=true&connectTimeout=9&ApplicationName=x": {
+            "OPTIONS": KEEPALIVE
+            | {"password": "007", "sslmode": "require", "connect_timeout": "9", "application_name": "x"}
+        },
+        "postgresql+asyncpg://h/d?ssl=verify-full": {"sslmode": "verify-full"},
+        "postgres://h/d?ssl=true&sslmode=verify-ca": {"sslmode": "verify-ca"},
+        "postgres://h/d?sslmode=no-verify": {"sslmode": "require"},
+        "postgres://h/d?sslmode=REQUIRE&channel_binding=require": {"sslmode": "require", "channel_binding": "require"},
+        "postgres://h/d?assume_role=r&prepare_threshold=5": {"assume_role": "r", "prepare_threshold": 5},
+        "sqlite:///dice.db?timeout=2.5": {"NAME": "dice.db", "timeout": 2.5, "transaction_mode": "IMMEDIATE"},
+        "sqlite+pysqlite:///dice.db # here": {"NAME": "dice.db"},
+        "''": {"ENGINE": "django.db.backends.sqlite3"},
+    },
+    REDIS_URL={
+        written: {"REDIS_URL": meant}
+        for written, meant in {
+            "redis://:p%40@h:1/2": "redis://:p%40@h:1/2",
+            "'REDIS://h/2/' # cache": "redis://h/2",
+            "redis://h?ssl=true": "rediss://h",
+            "redis://h?ssl=False&db=3": "redis://h/3",
+            "valkeys://u:p@h?tls=true": "rediss://u:p@h",
+            "rediss://h?ssl_cert_reqs=CERT_REQUIRED": "rediss://h?ssl_cert_reqs=required",
+            "rediss://h?ssl_cert_reqs=CERT_NONE": "rediss://h?ssl_cert_reqs=none&ssl_check_hostname=False",
+            "redis://[::1]:1?family=0": "redis://[::1]:1",
+            "redis://h?password=a%20b&socket_keepalive=off": "redis://h?password=a%20b&socket_keepalive=False",
+            "redis+socket:///run/redis@1.sock?virtual_host=1": "unix:///run/redis@1.sock?db=1",
+            "unix://:p@/run/redis.sock": "unix://:p@/run/redis.sock",
+        }.items()
+    },
+    EMAIL_URL={
+        "smtp://h": smtp(25),
+        "smtp://u:p@localhost:587": smtp(587),
+        "smtp://u%40x:p%23@h/?tls=True": smtp(25, tls=True) | {"EMAIL_HOST_USER": "u@x", "EMAIL_HOST_PASSWORD": "p#"},
+        "smtp://u@x:p@h:2525?starttls": smtp(2525, tls=True) | {"EMAIL_HOST_USER": "u@x"},
+        "smtp://u:p@h:587?EMAIL_USE_TLS=yes": smtp(587, tls=True),
+        "smtp://u:p@h:2525?secure=false&requireTLS=true": smtp(2525, tls=True),
+        "smtp://h:2525?encryption=tls&username=u&password=p": smtp(2525, tls=True) | {"EMAIL_HOST_PASSWORD": "p"},
+        "smtp://u:p@h?ssl=True": smtp(465, ssl=True),
+        "smtp://u:p@h:465": smtp(465, ssl=True),
+        "smtp://u:p@h:465?tls=1": smtp(465, ssl=True),
+        "smtp+tls://u:p@h": smtp(587, tls=True),
+        "submission://u:p@h": smtp(587, tls=True),
+        "smtps://u:p@h": smtp(465, ssl=True),
+        "smtps://u:p@h?tls=true": smtp(465, ssl=True),
+        "smtps://u:p@h:587": smtp(587, tls=True),
+        "smtps://u:p@h:587?ssl=true": smtp(587, ssl=True),
+        "smtp+ssl://u:p@h:2465": smtp(2465, ssl=True),
+        "smtp://h?_default_from_email=dice@example.org": {"DEFAULT_FROM_EMAIL": "dice@example.org"},
+        "consolemail://": {"EMAIL_BACKEND": "accounts.mail_backend.LogBackend"},
+    },
+    STB_MAIL_FROM={
+        '"Dice <d@example.org>"': {"DEFAULT_FROM_EMAIL": "Dice <d@example.org>"},
+        '"Dice, Inc." <d@example.org> # us': {"DEFAULT_FROM_EMAIL": '"Dice, Inc." <d@example.org>'},
+        "Dice #1 <d@example.org>": {"DEFAULT_FROM_EMAIL": "Dice #1 <d@example.org>"},
+    },
+    STB_PUBLIC_URL={
+        "HTTPS://Dice.example:443/": {"PUBLIC_URL": "https://dice.example", "SECURE_SSL_HOST": "dice.example"},
+        "https://straße.example:80": {"CSRF_TRUSTED_ORIGINS": ["https://xn--strae-oqa.example:80"]},
+        "http://[0:0::1]:80": {"PUBLIC_URL": "http://[::1]"},
+        "http://dice.example.": {"ALLOWED_HOSTS": ["dice.example", "localhost", "127.0.0.1", "[::1]"]},
+    },
+    STB_CORS_ORIGINS={
+        "'*'": {"CORS_ALLOW_ALL_ORIGINS": True},
+        "['http://[::1]', 'null']": {"CORS_ALLOWED_ORIGINS": ["http://[::1]", "null"], "CORS_ALLOW_ALL_ORIGINS": False},
+        '"http://a:80/","tauri://b"; app://c,': {"CORS_ALLOWED_ORIGINS": ["http://a", "tauri://b", "app://c"]},
+        "https://*.example.org": {"CORS_ALLOW_ALL_ORIGINS": False},
+    },
+    STB_OIDC_PROVIDERS={
+        f"'{PROVIDERS}'": {"OIDC_PROVIDERS": GOOGLE},
+        '"' + PROVIDERS.replace('"', r"\"") + '"': {"OIDC_PROVIDERS": GOOGLE},
+        PROVIDERS.replace(".com", ".com/"): {"OIDC_PROVIDERS": GOOGLE},
+    },
+    STB_ADMIN_OTP={"YES": {"ADMIN_OTP": True}, '"True" # "no"': {"ADMIN_OTP": True}, "# later": {"ADMIN_OTP": False}},
+    STB_RATE_LIMITS={"No\r": {"RATE_LIMITS": False}},
+    STB_DEBUG={"'1'": {"DEBUG": True}},
+    STB_TRUSTED_PROXIES={'"2" # nginx and the CDN': {"TRUSTED_PROXIES": 2}},
+    STB_METRICS_TOKEN={"#a#b": {"METRICS_TOKEN": "#a#b"}, '""': {"METRICS_TOKEN": ""}},
+)
+
+# Each of these has always started a server, so it still does.
+WARNED = cases(
+    DATABASE_URL={
+        "postgres://h/d#hunter2": {"NAME": "d"},
+        "postgres://h/d?sslmode=": {"OPTIONS": KEEPALIVE},
+        "postgres://u:p@h/d?password=hunter2": {"PASSWORD": "p"},
+        "sqlite://folder/dice.db": {"NAME": "dice.db"},
+    },
+    REDIS_URL={
+        "redis://h/staging": {"REDIS_URL": "redis://h"},
+        "redis://h/1?db=2": {"REDIS_URL": "redis://h/2"},
+        "redis://h?protocol=3": {"REDIS_URL": "redis://h"},
+        "redis://h?socket_timeout=1": {"REDIS_URL": "redis://h"},
+        "redis://hunter2@h": {"REDIS_URL": "redis://hunter2@h"},
+    },
+    EMAIL_URL={
+        "smtp://u:hunter2@h:587": smtp(587),
+        "smtp://hunter2@h": smtp(25),
+        "smtp://h/inbox": smtp(25),
+        "smtp://h:1?hunter2=a@b": smtp(1),
+        "smtp+tls://u:hunter2@h?tls=false": smtp(587, tls=True),
+        "smtp+tls://u:hunter2@h?pool=true": smtp(587, tls=True),
+        "smtp://u:hunter2@localhost?timeout=9": smtp(25),
+    },
+    STB_CORS_ORIGINS={"*,http://a": {"CORS_ALLOWED_ORIGINS": ["http://a"], "CORS_ALLOW_ALL_ORIGINS": False}},
+    STB_PUBLIC_URL={"http://my_laptop": {"PUBLIC_URL": "http://my_laptop"}},
+    STB_SECRET_KEY={f'"{"hunter2" * 7}"': {"SECRET_KEY": f'"{"hunter2" * 7}"'}},
+    STB_METRICS_TOKEN={"$(cat hunter2)": {"METRICS_TOKEN": "$(cat hunter2)"}},
+    STB_OIDC_PROVIDERS={'{"g": 1, ' + PROVIDERS[1:]: {"OIDC_PROVIDERS": GOOGLE}},
+    STB_WEBHOOK_SECRET={KEY: {"WEBHOOK_URL": ""}},
+    STB_DATA_DIR={"$HOME/dice": {}},
+    STB_REDIS_URL={"redis://:hunter2@h": {"REDIS_URL": ""}},
+    stb_debug={"on": {"DEBUG": False}},
+)
+
+UNESCAPED = ("hunter2#x", "1#hunter2", "hunter2/x", "1/hunter2", "x@y/hunter2", "1?hunter2", "1?hunter2=x", "[hunter2")
+REFUSED = {
+    "DATABASE_URL": [
+        *(f"postgres://u:{password}@h/d" for password in UNESCAPED),
+        *(f"postgres://u:hunter2@h/d?{query}" for query in ("pool_timeout=1", "connect_timeout=soon", "sslmode=on")),
+        "postgres://h/d?password=a&hunter2=b",
+        "postgres://h/d?ssl=true&sslmode=disable",
+        "postgres://h/d?sslmode=require&sslmode=disable",
+        "postgres://u:hunter2@h",
+        "postgres://u:hunter2@${HOST}/d",
+        "postgres://h/" + "d" * 64,
+        "timescale://u:hunter2@h/d",
+        "Host=h;Database=d;Password=hunter2",
+        "host=h hunter2",
+        "sqlite://:memory:",
+        "sqlite://dice.db",
+        "sqlite:///missing/dice.db",
+        "sqlite:///dice.db?mode=ro",
+        "file:./dev.db",
+    ],
+    "REDIS_URL": [
+        *(f"redis://u:{password}@h" for password in UNESCAPED),
+        *(f"redis://:hunter2@h?{query}" for query in ("timeout=1", "db=one", "ssl=maybe", "ssl_cert_reqs=none")),
+        *(f"rediss://:hunter2@h?{query}" for query in ("ssl=false", "ssl_cert_reqs=some", "ssl_ca_certs=missing")),
+        "h:6379,password=hunter2,ssl=True",
+        "redis://a:1,b:2",
+        "sentinel://:hunter2@h",
+        "unix://redis.sock",
+        "unix:///redis.sock?socket_keepalive=true",
+    ],
+    "EMAIL_URL": [
+        *(f"smtp://u:{password}@h" for password in UNESCAPED if "=" not in password),
+        *(f"smtp://u:hunter2@h?{query}" for query in ("tsl=true", "tls=maybe", "tls=1&ssl=1", "tls=1&use_tls=0")),
+        "smtps://u:hunter2é@h",
+        "smtp://h?_default_from_email=Dice",
+        "filemail:///tmp/mail",
+    ],
+    "STB_CORS_ORIGINS": [
+        "[]",
+        "localhost:3000",
+        "*.example.org",
+        "https://a/app",
+        "https://a*.b",
+        "http://u:hunter2@a",
+    ],
+    "STB_PUBLIC_URL": ["https://a/dice", "https://a,https://b", "https://*.a", "https://a b", "https://:hunter2@a"],
+    "STB_MAIL_FROM": ["a@example.org, b@example.org", "Dice <a@>", "a@example.org\nBcc: b@example.org"],
+    "STB_OIDC_PROVIDERS": [
+        "[]",
+        PROVIDERS.replace('"', "'"),
+        PROVIDERS.replace(".com", ".com/.well-known/openid-configuration"),
+        PROVIDERS.replace("]", '], "client_secret": "hunter2"'),
+    ],
+    "STB_METRICS_TOKEN": ["hunter2\nx", "hunter2\udcff"],
+    "STB_TRUSTED_PROXIES": ["true", "10.0.0.0/8"],
+    "STB_WEBHOOK_URL": ["https://u:1#hunter2@h", "https://a,b", "https://h/\nhunter2"],
+}
+
+
+@pytest.mark.parametrize(("name", "value", "meaning"), HONOURED + WARNED)
+def test_a_plain_meaning_is_honoured_and_what_has_no_effect_is_named(read, name, value, meaning):
+    found = read(**{name: value})
+    assert {key: found.get(key) for key in meaning} == meaning
+    assert [line.split()[0] for line in found["warnings"]] == [name] * ((name, value, meaning) in WARNED)
+    assert "hunter2" not in str(found["warnings"])
+
+
+@pytest.mark.parametrize(("name", "value"), [(name, value) for name in REFUSED for value in REFUSED[name]])
+def test_what_cannot_work_is_refused_in_one_line_with_no_password(read, name, value):
+    with pytest.raises(env.WrongSetting) as refusal:
+        read(**{name: value})
+    line = str(refusal.value)
+    assert line.startswith(f"{name} ") and line.isprintable() and "hunter2" not in line
+
+
+def test_a_webhook_in_quotes(read):
+    found = read(STB_WEBHOOK_URL='"https://relay.example/@us?key=1"', STB_WEBHOOK_SECRET=f"'{KEY}'\r")
+    assert (found["WEBHOOK_URL"], found["WEBHOOK_KEY"]) == ("https://relay.example/@us?key=1", b"ABC" * 8)
+
+
+def test_data_that_is_stored_under_a_name_as_it_was_typed_is_still_found(read, tmp_path):
+    typed = {"STB_DATA_DIR": '"dice"', "DATABASE_URL": "sqlite:///dice.db # here"}
+    found = read(**typed)
+    assert (found["DATA_DIR"], found["NAME"]) == (tmp_path / "dice", "dice.db")
+    (tmp_path / '"dice"').mkdir(), (tmp_path / "dice.db ").touch()
+    found = read(**typed)
+    assert (found["DATA_DIR"], found["NAME"]) == (tmp_path / '"dice"', "dice.db ")
+
+
+def test_an_empty_key_file_is_refused(read, tmp_path):
+    (tmp_path / "secret_key").touch()
+    with pytest.raises(env.WrongSetting, match=r"STB_DATA_DIR .*secret_key"):
+        read()

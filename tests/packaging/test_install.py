@@ -12,7 +12,7 @@ pytestmark = [pytest.mark.services, pytest.mark.timeout(900)]
 
 
 def wheel(folder):
-    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, PROJECT], check=True)
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, PROJECT], check=True, timeout=600)
     return next(folder.glob("*.whl"))
 
 
@@ -22,10 +22,10 @@ def git_url(folder):
 
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_installed_server_plays_a_match(tmp_path, source):
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True, timeout=120)
     # The wheel gets the tested versions, and the git URL whatever its own requirements allow.
     pinned = ["-c", PROJECT / "constraints.txt"] if source is wheel else []
-    subprocess.run([tmp_path / "venv/bin/pip", "install", "-q", *pinned, source(tmp_path)], check=True)
+    subprocess.run([tmp_path / "venv/bin/pip", "install", "-q", *pinned, source(tmp_path)], check=True, timeout=600)
     with Server(tmp_path, program=[str(tmp_path / "venv/bin/shutthebox")], DATABASE_URL="", PATH="") as server:
         ana = server.start("--demo").api.guest()
         assert play_out(ana.create(), ana)["status"] == "finished"

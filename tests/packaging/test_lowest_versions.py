@@ -1,0 +1,87 @@
+"""Install the lowest version of everything that pyproject.toml names, and play there."""
+
+import subprocess
+import sys
+import tomllib
+from contextlib import ExitStack
+
+import pytest
+from openskill.models import PlackettLuce
+from packaging.requirements import Requirement
+
+from tests.support.client import PASSWORD, next_move, ok, play_out, refused
+from tests.support.neighbours import Receiver
+from tests.support.postgres import Postgres
+from tests.support.programs import eventually
+from tests.support.redis import Redis
+from tests.support.server import METRICS, PROJECT, Server
+
+pytestmark = [pytest.mark.services, pytest.mark.timeout(900)]
+
+
+def lowest_versions():
+    for requirement in map(
+        Requirement, tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+    ):
+        bounds = [bound.version for bound in requirement.specifier if bound.operator == ">="]
+        assert bounds, f"{requirement} has no lower bound"
+        yield f"{requirement.name}=={bounds[0]}"
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    venv = tmp_path_factory.mktemp("lowest")
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True, timeout=120)
+    subprocess.run([venv / "bin/pip", "install", "-q", PROJECT, *lowest_versions()], check=True, timeout=600)
+    return [str(venv / "bin/shutthebox")]
+
+
+@pytest.mark.parametrize("shared", [False, True], ids=["sqlite", "postgresql and redis"])
+def test_the_lowest_versions_make_a_working_server(tmp_path, program, shared):
+    with ExitStack() as stack:
+        receiver = stack.enter_context(Receiver())
+        env = {"DATABASE_URL": "", "STB_RATE_LIMITS": "on", **METRICS, **Receiver.settings(receiver.url)}
+        if shared:
+            env["DATABASE_URL"] = stack.enter_context(Postgres("fsync=off")).url
+            env["REDIS_URL"] = stack.enter_context(Redis()).url
+        server = stack.enter_context(Server(tmp_path, program=program, **env)).start()
+        if shared:
+            eventually(lambda: server.metric("stb_redis_connections") == 1)
+        players = [server.api.register() for _ in range(3)]
+        plays_over_rest_and_a_socket(*players[:2])
+        rates_a_tie_as_the_tested_version_does(*players)
+        serves_its_pages(server)
+        assert receiver.take(1)
+        server.assert_verifies()
+        assert server.stop() == 0 and "Traceback" not in server.log
+
+
+def plays_over_rest_and_a_socket(ana, bia):
+    assert play_out(ana.against(bia), ana, bia)["status"] == "finished"
+    with ana.watch(match := ana.create()) as socket:
+        socket.until(match["version"])
+        while socket.match["turn"]:
+            name, body = next_move(socket.match)
+            socket.send(type=name, id=f"move-{socket.match['version']}", **body)
+            socket.until(socket.match["version"] + 1)
+        assert socket.events == ana.log(match)[-len(socket.events) :] and socket.match["status"] == "finished"
+
+
+def rates_a_tie_as_the_tested_version_does(*players):
+    for player in players:
+        match = player.quick(3)
+    for player in players[1:]:
+        player.do(match, "resign")
+    model = PlackettLuce()
+    teams = model.rate([[model.rating()] for _ in players], ranks=[0, 1, 1])
+    ratings = [ok(player.get(f"/players/{player.id}"))["rating"] for player in players]
+    assert ratings == [round(1000 + 40 * skill.ordinal()) for (skill,) in teams]
+
+
+def serves_its_pages(server):
+    assert ok(server.api.get("/openapi.json"))["paths"]
+    refused(server.api.post("/auth/guest", content=b" " * 70_000), 413, "too_large")
+    server.run("createsuperuser", "--noinput", "--username=root", DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+    assert server.submit("/admin/login/", username="root", password=PASSWORD).status_code == 302
+    for page in ("/", "/static/client/main.js", "/api/docs", "/admin/", "/admin/games/match/", "/readyz"):
+        assert server.http.get(page).status_code == 200, page

@@ -5,10 +5,12 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.support.client import PASSWORD, Client, refused
 from tests.support.cluster import two_servers
 from tests.support.crowd import Crowd
+from tests.support.neighbours import Issuer
 from tests.support.programs import eventually, find, free_port, is_listening
 from tests.support.server import PROJECT, submit
 
@@ -20,7 +22,7 @@ def front(tmp_path):
     port = free_port()
     url = f"https://127.0.0.1:{port}"
     certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout privkey.pem -out fullchain.pem"
-    subprocess.run([find("openssl"), *certificate.split()], cwd=tmp_path, check=True, capture_output=True)
+    subprocess.run([find("openssl"), *certificate.split()], cwd=tmp_path, check=True, capture_output=True, timeout=60)
     with two_servers(tmp_path, STB_PUBLIC_URL=url, STB_TRUSTED_PROXIES="1") as cluster:
         site = (PROJECT / "docs/nginx.conf").read_text().replace("/etc/ssl/dice", str(tmp_path))
         site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
@@ -65,3 +67,24 @@ def test_pages_are_secure_and_nginxs_own_errors_are_problems(front):
     refused(front.api.post("/auth/guest", content=b" " * 70_000), 413, "too_large")
     a.kill(), b.kill()
     refused(front.api.get("/matches"), 503, "unavailable")
+
+
+ASK = """async ([url, size]) => {
+    const headers = {"Authorization": "Bearer none", "Content-Type": "application/json", "Idempotency-Key": "k"};
+    const signal = AbortSignal.timeout(30000);
+    const answer = await fetch(url, {method: "PATCH", headers, body: " ".repeat(size), signal});
+    return [answer.status, (await answer.json()).code, answer.headers.get("Retry-After")];
+}"""
+
+
+def test_a_page_from_another_origin_reads_nginxs_own_errors(front):
+    with Issuer() as elsewhere, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find("chromium"), args=["--disable-background-networking"])
+        page = browser.new_page(ignore_https_errors=True)
+        page.goto(elsewhere.url)
+        url = f"{front.http.base_url}/api/v1/me"
+        assert page.evaluate(ASK, [f"{url}?large", 70_000]) == [413, "too_large", None]
+        for server in front.servers:
+            server.kill()
+        # Another URL, since the browser remembers the servers' answer to the first preflight.
+        assert page.evaluate(ASK, [url, 2]) == [503, "unavailable", "1"]

@@ -1,5 +1,5 @@
 # echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env && docker compose up -d
-# Put any other setting from docs/running.md in .env too.
+# Put any other setting from docs/running.md in .env too. A DATABASE_URL or REDIS_URL there replaces the one below.
 
 services:
   server:
@@ -7,11 +7,12 @@ services:
     command: ["shutthebox", "serve", "--host", "0.0.0.0", "--port", "8000", "--workers", "${STB_WORKERS:-2}"]
     env_file: .env
     environment:
-      DATABASE_URL: postgres://shutthebox@postgres/shutthebox
+      DATABASE_URL: ${DATABASE_URL:-postgres://shutthebox@postgres/shutthebox}
       PGPASSWORD: ${POSTGRES_PASSWORD:?Put a POSTGRES_PASSWORD in .env}
-      REDIS_URL: redis://redis:6379
+      REDIS_URL: ${REDIS_URL:-redis://redis:6379}
+      STB_WORKERS: "" # It is for the command above, and no setting of the server.
     ports: ["127.0.0.1:8000:8000"]
-    volumes: ["data:/data"]
+    volumes: ["data:/data", "backups:/backups"]
     depends_on:
       postgres: {condition: service_healthy}
       redis: {condition: service_healthy}
@@ -40,5 +41,6 @@ services:
     restart: unless-stopped
 
 volumes:
+  backups:
   data:
   postgres:

@@ -91,6 +91,6 @@ def sender(name: str, default: str) -> str:
 def _is_address(value: str) -> bool:
     try:
         sanitize_address(value, "utf-8")
-    except ValueError:
+    except (ValueError, AttributeError):  # The standard library's parser trips over some addresses.
         return False
     return value.isprintable() and bool(re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(value)[1]))

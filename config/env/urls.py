@@ -29,7 +29,7 @@ def split(name: str, value: str, schemes: Collection[str], form: str = "") -> Sp
         parts = urlsplit(value)
     except ValueError:
         raise unreadable(name) from None
-    if "@" in parts.fragment or re.search("[\ud800-\udfff]", value):
+    if "@" in parts.fragment or re.search("[\ud800-\udfff]", value) or "%00" in parts.path:
         raise unreadable(name)
     if parts.fragment:
         warn(name, f"ends at its #, and the rest has no effect. {ESCAPES}")

@@ -196,6 +196,7 @@ REFUSED = {
         "sqlite://dice.db",
         "sqlite:///missing/dice.db",
         "sqlite:///dice.db?mode=ro",
+        "sqlite:///dice%00",
         "file:./dev.db",
     ],
     "REDIS_URL": [
@@ -224,7 +225,7 @@ REFUSED = {
         "http://u:hunter2@a",
     ],
     "STB_PUBLIC_URL": ["https://a/dice", "https://a,https://b", "https://*.a", "https://a b", "https://:hunter2@a"],
-    "STB_MAIL_FROM": ["a@example.org, b@example.org", "Dice <a@>", "a@example.org\nBcc: b@example.org"],
+    "STB_MAIL_FROM": ["a@example.org, b@example.org", "Dice <a@>", "a@[", "a@example.org\nBcc: b@example.org"],
     "STB_OIDC_PROVIDERS": [
         "[]",
         PROVIDERS.replace('"', "'"),

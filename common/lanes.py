@@ -102,7 +102,7 @@ def move_to(lane: Lane) -> None:
 def _limit_waiting(connection: Any, **signal: Any) -> None:
     """A lock that a frozen process holds must not fill a quick lane, nor may such a lane hold one for ever."""
     if connection.vendor == "postgresql" and is_quick():
-        connection.connection.execute("SET lock_timeout = '2s'; SET idle_in_transaction_session_timeout = '10s'")
+        connection.configure(lock_timeout="2s", idle_in_transaction_session_timeout="10s")
 
 
 async def run(work: Callable[..., T], *args: Any, lane: Lane = QUICK) -> T:

@@ -28,7 +28,7 @@ def run(statement: str, values: Sequence[Any] = ()) -> list[Any]:
         if connection.vendor == "sqlite":
             rows = connection.connection.execute(statement.replace("%s", "?"), [*map(_for_sqlite, values)])
             return [[*map(_from_sqlite, row)] for row in rows]
-        return prepared.run(connection.connection, statement, values)
+        return prepared.run(connection.connection, statement, values, keep=not connection.pooled)
 
 
 def as_id(value: UUID | str) -> str:

@@ -13,13 +13,19 @@ from seeds import demo
 
 
 def prepare_database(with_demo: bool = False) -> None:
-    with _alone():
-        # The triggers are missing if the last start was cut off between its migrations and the steps after them.
-        if needs_migrating() or not triggers.are_installed():
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-        if with_demo:
-            demo.fill_if_empty()
+    # Opening a new SQLite file is itself a write, so there even the look waits its turn.
+    if with_demo or connection.vendor == "sqlite" or _is_behind():
+        with _alone():
+            if _is_behind():
+                call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            if with_demo:
+                demo.fill_if_empty()
     connection.close()
+
+
+def _is_behind() -> bool:
+    # The triggers are missing if the last start was cut off between its migrations and the steps after them.
+    return needs_migrating() or not triggers.are_installed()
 
 
 @contextmanager

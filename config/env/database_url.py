@@ -71,7 +71,7 @@ def _sqlite(name: str, file: str, options: Options) -> dict[str, Any]:
     chosen |= {key: float(value) for key, value in options.take({"timeout": _SECONDS}).items()}
     chosen |= {key: int(value) for key, value in options.take({"cached_statements": _WHOLE}).items()}
     options.pass_over("check_same_thread", "detect_types", "isolation_level", "uri")
-    return {"ENGINE": "django.db.backends.sqlite3", "NAME": file, "OPTIONS": chosen}
+    return {"ENGINE": "common.backends.sqlite3", "NAME": file, "OPTIONS": chosen}
 
 
 def _postgres(parts: SplitResult, options: Options) -> dict[str, Any]:
@@ -89,7 +89,8 @@ def _postgres(parts: SplitResult, options: Options) -> dict[str, Any]:
     for option in ("user", "password", "host", "port"):
         if option in chosen and config[option.upper()] and chosen[option] != str(config[option.upper()]):
             warn(NAME, f"gives its {option} twice, and the option has no effect")
-    return config | {"OPTIONS": {"connect_timeout": 2, "tcp_user_timeout": 5000, "keepalives_idle": 5} | chosen}
+    defaults = {"connect_timeout": 2, "tcp_user_timeout": 5000, "keepalives_idle": 5}
+    return config | {"ENGINE": "common.backends.postgresql", "OPTIONS": defaults | chosen}
 
 
 def _servers(servers: str) -> tuple[str, str | int]:

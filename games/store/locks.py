@@ -1,28 +1,45 @@
 """Named locks across processes."""
 
+import logging
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import count
 
-from django.db import connection
+from django.db import connection, connections
+
+from common import sql
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
 def for_session(name: str) -> Iterator[None]:
-    """Hold a lock across transactions, on PostgreSQL."""
-    _call("pg_advisory_lock", name)
-    try:
+    """Hold a lock across transactions, on PostgreSQL.
+
+    A second connection holds it, in one transaction: behind a pooler, a session's lock would outlive its owner.
+    Waiting holds no connection of the pool's, so the waiters cannot starve the holder.
+    """
+    with closing(connections.create_connection("default")) as holder, holder.cursor() as cursor:
+        holder.set_autocommit(False)
+        for tries in count():
+            if cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_key(name)]).fetchone()[0]:
+                break
+            holder.rollback()
+            if tries % 100 == 10:
+                log.warning("Waiting for another process to let go of the %r lock (%s).", name, _key(name))
+            time.sleep(0.1)
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield
-    finally:
-        _call("pg_advisory_unlock", name)
+        holder.rollback()
 
 
 def for_transaction(name: str) -> None:
     """On SQLite, a transaction already excludes every other."""
     if connection.vendor == "postgresql":
-        _call("pg_advisory_xact_lock", name)
+        sql.run("SELECT pg_advisory_xact_lock(%s)", [_key(name)])
 
 
-def _call(function: str, name: str) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s)", [zlib.crc32(f"shutthebox:{name}".encode())])
+def _key(name: str) -> int:
+    return zlib.crc32(f"shutthebox:{name}".encode())

@@ -42,7 +42,7 @@ def cases(**values):
     return [(name, value, meaning) for name in values for value, meaning in values[name].items()]
 
 
-PLAIN = {"ENGINE": "django.db.backends.postgresql", "USER": "u", "PASSWORD": "p", "HOST": "h", "NAME": "d"}
+PLAIN = {"ENGINE": "common.backends.postgresql", "USER": "u", "PASSWORD": "p", "HOST": "h", "NAME": "d"}
 HONOURED = cases(
     DATABASE_URL={
         "postgres://u:p@h/d": PLAIN | {"PORT": "", "OPTIONS": KEEPALIVE, "CONN_MAX_AGE": None},
@@ -75,7 +75,7 @@ HONOURED = cases(
         "postgres://h/d?assume_role=r&prepare_threshold=5": {"assume_role": "r", "prepare_threshold": 5},
         "sqlite:///dice.db?timeout=2.5": {"NAME": "dice.db", "timeout": 2.5, "transaction_mode": "IMMEDIATE"},
         "sqlite+pysqlite:///dice.db # here": {"NAME": "dice.db"},
-        "''": {"ENGINE": "django.db.backends.sqlite3"},
+        "''": {"ENGINE": "common.backends.sqlite3"},
     },
     REDIS_URL={
         written: {"REDIS_URL": meant}

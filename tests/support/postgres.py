@@ -26,7 +26,10 @@ def create_database(server_url):
 
 
 class Postgres:
-    def __init__(self, *settings):
+    """With a `primary`, it is that one's standby."""
+
+    def __init__(self, *settings, primary=None):
+        self.primary = primary
         self.folder = Path(tempfile.mkdtemp(prefix="stb-postgres-"))
         self.port = free_port()
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
@@ -38,9 +41,22 @@ class Postgres:
     def __enter__(self):
         if self.user:
             shutil.chown(self.folder, self.user)
-        initdb = [program("initdb"), "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run(initdb, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL, timeout=PATIENCE)
+        if self.primary:
+            self.run("pg_basebackup", "-d", self.primary.url, "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+        else:
+            self.run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync")
         return self.start()
+
+    def run(self, name, *arguments):
+        command = [program(name), "-D", "data", *arguments]
+        subprocess.run(
+            command, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL, timeout=PATIENCE
+        )
+
+    def execute(self, statement):
+        with psycopg.connect(self.url, autocommit=True, connect_timeout=PATIENCE) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
 
     def __exit__(self, *error):
         self.crash()

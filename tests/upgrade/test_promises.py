@@ -42,12 +42,13 @@ def losses(path, body, now):
                 yield f"{path}.{name}"
         elif isinstance(node, ast.ClassDef) and name != "Meta":
             yield from losses(f"{path}.{name}", node.body, getattr(now, name))
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and inspect.isfunction(getattr(now, name)):
-            if not takes_the_same(getattr(now, name), node.args):
-                yield f"{path}.{name}'s arguments"
+        elif hasattr(node, "args") and not takes_the_same(getattr(now, name), node.args):
+            yield f"{path}.{name}'s arguments"
 
 
 def takes_the_same(function, arguments):
+    if not inspect.isfunction(function):  # A property, or a class's own method.
+        return True
     signature, names = (
         inspect.signature(function),
         [argument.arg for argument in arguments.posonlyargs + arguments.args],

@@ -1,21 +1,30 @@
 """Small things that the ORM leaves to us."""
 
 import select
+from typing import Any
 
 from django.db import InterfaceError, OperationalError, connections
 from django.db.migrations.executor import MigrationExecutor
 
-# What the ORM raises when the database is down, or too busy to answer.
+# What the ORM raises when the database is down, too busy to answer, or unable to store.
 OUTAGES = (OperationalError, InterfaceError)
 
 
 def drop_dead_connection(ask: bool) -> None:
-    """Close this thread's connection if PostgreSQL has hung up on it, so that the next query connects afresh."""
-    connection = connections["default"]
-    if connection.vendor != "postgresql" or connection.connection is None:
+    """Close this thread's connection if it has gone or cannot write, so that the next query connects afresh."""
+    connection: Any = connections["default"]
+    if (link := connection.connection) is None:
         return
-    if connection.connection.closed or (ask and _has_input(connection.connection.fileno())):
+    hung_up = connection.vendor == "postgresql" and (link.closed or (ask and _has_input(link.fileno())))
+    if hung_up or connection.should_reconnect:
+        connection.should_reconnect = False
         connection.close()
+
+
+def check_storing() -> None:
+    """Raise an outage for as long as the disk is full or the database is read-only, once any write has found it so."""
+    connection: Any = connections["default"]
+    connection.check_storing()
 
 
 def _has_input(descriptor: int) -> bool:

@@ -99,5 +99,5 @@ class ServerError(Problem):
 class Unavailable(Problem):
     status, code = 503, "unavailable"
     title = gettext_noop("Unavailable")
-    detail = gettext_noop("The database cannot be reached. Try again in a moment.")
+    detail = gettext_noop("The database cannot be reached, or cannot store. Try again in a moment.")
     retry_after = 1

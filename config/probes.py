@@ -1,15 +1,16 @@
 """What machines ask of a server. They come by address, so these skip Django's check of the host."""
 
 import secrets
+from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from common import lanes, metrics
+from common import database, lanes, metrics
 from common.api.views import answer
 from common.errors import NotFound, Unauthenticated, Unavailable
-from games.services import queries
+from games.store import log
 
 _SCRAPES = lanes.Lane("metrics", 1, seldom=True)
 
@@ -20,10 +21,16 @@ async def health(authorization: bytes) -> HttpResponse:
 
 async def readiness(authorization: bytes) -> HttpResponse:
     try:
-        await lanes.run(lambda: queries.public(None).exists())
+        await lanes.run(_check_database)
     except Exception as error:
         raise Unavailable from error
     return answer({"status": "ok"})
+
+
+def _check_database() -> None:
+    # A move reads through `log`, whose statements the ORM knows nothing of.
+    log.entries(str(UUID(int=0)))
+    database.check_storing()
 
 
 async def scrape(authorization: bytes) -> HttpResponse:

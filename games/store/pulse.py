@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from common import times
+from common import database, times
 from games import models
 
 BEAT = timedelta(seconds=0.5)
@@ -12,15 +12,17 @@ resumed_at = datetime.fromtimestamp(0, UTC)
 
 
 def beat(tolerance: timedelta) -> datetime:
-    """Show that a server is up, and return the time. A longer silence than `tolerance` was an outage."""
+    """Show that a server can take moves, and return the time. A longer silence than `tolerance` was an outage."""
     global resumed_at
+    database.check_storing()
     first = times.now()
     pulse, _ = models.Pulse.objects.get_or_create(id=1, defaults={"beat_at": first, "resumed_at": first})
     now, row = times.now(), models.Pulse.objects.filter(id=1)
     if now - pulse.beat_at >= tolerance:
         row.update(beat_at=now, resumed_at=now)
         pulse.resumed_at = now
-    elif now - pulse.beat_at >= BEAT:
-        row.update(beat_at=now)
+    else:
+        # Even when it changes nothing, a standby refuses this.
+        row.filter(beat_at__lte=now - BEAT).update(beat_at=now)
     resumed_at = pulse.resumed_at
     return now

@@ -4,20 +4,21 @@ import asyncio
 import logging
 import uuid
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from django.db import models, transaction
+from django.utils.http import parse_http_date_safe
 
 from common import lanes, metrics, tasks, times
 
 log = logging.getLogger(__name__)
 POLL_SECONDS = 0.25
 THREADS = 8
-# A server that dies while sending leaves its parcels to the others after this long.
+# A server that dies while sending leaves its parcels to the others after this long. A live one renews its leases.
 LEASE = timedelta(seconds=30)
+RENEW_AFTER = timedelta(seconds=10)
 LONGEST_PAUSE = 3600
 GIVE_UP_AFTER = timedelta(days=1)
 
@@ -25,15 +26,53 @@ GIVE_UP_AFTER = timedelta(days=1)
 Sending = Callable[[], Any]
 
 
+class GiveUp(Exception):
+    """No later try can succeed. The reason is logged, so it must hold no address and nobody's text."""
+
+    def __init__(self, reason: str | int) -> None:
+        super().__init__(reason)
+
+
+class TryLater(Exception):
+    """Try again after the usual pause, or at `not_before` if that is later. This reason is logged too."""
+
+    def __init__(self, reason: str | int, not_before: datetime | None = None) -> None:
+        super().__init__(reason)
+        self.not_before = not_before
+
+
+def retry_after(header: str) -> datetime | None:
+    """The time that a Retry-After names, in seconds or as a date, but no further off than the longest pause."""
+    now = times.now()
+    if header.isascii() and header.isdigit():
+        seconds = float(header)
+    elif date := parse_http_date_safe(header):
+        seconds = date - now.timestamp()
+    else:
+        return None
+    return now + timedelta(seconds=min(seconds, LONGEST_PAUSE))
+
+
 class Parcel(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     created_at = models.DateTimeField()
+    # While a courier has the parcel, this is the end of its lease, and shows that the lease is still its own.
     due_at = models.DateTimeField(db_index=True)
     attempts = models.SmallIntegerField(default=0)
+    # What the sender asked for, on its way from `attempt` to `settle`.
+    not_before: datetime | None = None
 
     class Meta:
         abstract = True
         default_permissions = ()
+
+    @property
+    def lifetime(self) -> timedelta:
+        """How long it is worth sending. A kind that goes stale sooner overrides this."""
+        return GIVE_UP_AFTER
+
+    def is_expired(self, at: datetime | None = None) -> bool:
+        return (at or times.now()) - self.created_at >= self.lifetime
 
 
 P = TypeVar("P", bound=Parcel)
@@ -44,33 +83,59 @@ class Courier(Generic[P]):
 
     def __init__(self, model: type[P], prepare: Callable[[P], Sending | None]) -> None:
         self._rows, self._prepare, self._name = model._default_manager, prepare, model.__name__
-        self._senders = ThreadPoolExecutor(THREADS, self._name)
+        # A process that is stopping does not wait for a lane's threads.
+        self._senders = lanes.Lane(self._name, THREADS)
+        # Kept between calls of `deliver`, so that what was sent while the database was away is not sent again.
+        self._unsettled: dict[asyncio.Future[tuple[P, bool]], P] = {}
 
     def start(self) -> None:
         tasks.every(POLL_SECONDS, self.deliver)
 
     async def deliver(self) -> None:
-        while claimed := await lanes.run(self.claim, lane=lanes.SLOW):
-            sending = [asyncio.wrap_future(self._senders.submit(self.attempt, *pair)) for pair in claimed]
-            await lanes.run(self.settle, await asyncio.gather(*sending), lane=lanes.SLOW)
+        """Keep the senders busy until nothing is due or under way."""
+        while True:
+            if ended := [sending for sending in self._unsettled if sending.done()]:
+                await lanes.run(self.settle, [sending.result() for sending in ended], lane=lanes.SLOW)
+                for sending in ended:
+                    del self._unsettled[sending]
+            soon = times.now() + LEASE - RENEW_AFTER
+            if ending := [parcel for parcel in self._unsettled.values() if parcel.due_at <= soon]:
+                await lanes.run(self.renew, ending, lane=lanes.SLOW)
+            if free := THREADS - len(self._unsettled):
+                for parcel, send in await lanes.run(self.claim, free, lane=lanes.SLOW):
+                    self._unsettled[lanes.start(self.attempt, parcel, send, lane=self._senders)] = parcel
+            if not self._unsettled:
+                return
+            await asyncio.wait(self._unsettled, timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
 
-    def claim(self) -> list[tuple[P, Sending | None]]:
+    def claim(self, most: int = 2 * THREADS) -> list[tuple[P, Sending | None]]:
         due = self._rows.filter(due_at__lte=times.now()).order_by("due_at")
         if not due.exists():
             return []
         with transaction.atomic():
-            parcels = list(due.select_for_update(skip_locked=True)[: 2 * THREADS])
-            self._rows.filter(id__in=[parcel.id for parcel in parcels]).update(due_at=times.now() + LEASE)
+            parcels, until = list(due.select_for_update(skip_locked=True)[:most]), times.now() + LEASE
+            self._rows.filter(id__in=[parcel.id for parcel in parcels]).update(due_at=until)
+            for parcel in parcels:
+                parcel.due_at = until
             return [(parcel, self._prepared(parcel)) for parcel in parcels]
 
     def _prepared(self, parcel: P) -> Sending | None:
         """A parcel that cannot be prepared fails like one that cannot be sent, and holds up no other."""
+        if parcel.is_expired():
+            return partial(_fail, GiveUp("expired"))
         try:
             with transaction.atomic():
                 return self._prepare(parcel)
+        except (GiveUp, TryLater) as verdict:
+            return partial(_fail, verdict)
         except Exception as error:
             log.exception("%s %s cannot be prepared", self._name, parcel.id)
             return partial(_fail, error)
+
+    def renew(self, parcels: Sequence[P]) -> None:
+        for parcel in parcels:
+            if self._leased(parcel).update(due_at=(until := times.now() + LEASE)):
+                parcel.due_at = until
 
     def attempt(self, parcel: P, send: Sending | None) -> tuple[P, bool]:
         """The parcel, and whether it is done with."""
@@ -78,10 +143,10 @@ class Courier(Generic[P]):
             if send:
                 send()
         except Exception as error:
-            hopeless = times.now() - parcel.created_at >= GIVE_UP_AFTER
-            # Only the kind of error: its text may hold an address or a URL with a password.
-            reason = getattr(getattr(error, "response", None), "status_code", type(error).__name__)
-            log.warning("%s %s failed (%s)%s", self._name, parcel.id, reason, " and is given up" if hopeless else "")
+            parcel.not_before = error.not_before if isinstance(error, TryLater) else None
+            hopeless = isinstance(error, GiveUp) or parcel.is_expired() or parcel.is_expired(parcel.not_before)
+            ending = " and is given up" if hopeless else ""
+            log.warning("%s %s failed (%s)%s", self._name, parcel.id, _reason(error), ending)
             metrics.DELIVERIES.labels(self._name, "given_up" if hopeless else "failed").inc()
             return parcel, hopeless
         metrics.DELIVERIES.labels(self._name, "sent" if send else "needless").inc()
@@ -91,9 +156,20 @@ class Courier(Generic[P]):
         with transaction.atomic():
             self._rows.filter(id__in=[parcel.id for parcel, done in outcomes if done]).delete()
             for parcel in (parcel for parcel, done in outcomes if not done):
-                pause = timedelta(seconds=min(2**parcel.attempts, LONGEST_PAUSE))
-                self._rows.filter(id=parcel.id).update(due_at=times.now() + pause, attempts=parcel.attempts + 1)
+                usual = times.now() + timedelta(seconds=min(2**parcel.attempts, LONGEST_PAUSE))
+                self._leased(parcel).update(due_at=max(usual, parcel.not_before or usual), attempts=parcel.attempts + 1)
+
+    def _leased(self, parcel: P) -> models.QuerySet[P]:
+        """Its row, unless the lease ran out and another courier has taken it."""
+        return self._rows.filter(id=parcel.id, due_at=parcel.due_at)
 
 
 def _fail(error: Exception) -> None:
     raise error
+
+
+def _reason(error: Exception) -> object:
+    if isinstance(error, GiveUp | TryLater):
+        return error
+    # Only the kind of error: its text may hold an address or a URL with a password.
+    return getattr(getattr(error, "response", None), "status_code", type(error).__name__)

@@ -1,0 +1,153 @@
+"""The courier's leases and verdicts, with senders that a test holds back or fails."""
+
+import asyncio
+import threading
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError, connections
+
+from accounts.models import Letter
+from common import lanes, times
+from common.courier import LEASE, THREADS, Courier, GiveUp, TryLater
+from tests.support.programs import eventually
+from tests.support.threads import at_once
+
+
+def post(name="a"):
+    return Letter.objects.create(purpose="confirm", email_key=name, created_at=times.now(), due_at=times.now())
+
+
+def failing(error):
+    def send():
+        raise error
+
+    return Courier(Letter, lambda letter: send)
+
+
+def idle():
+    return Courier(Letter, lambda letter: None)
+
+
+def deliver(courier):
+    courier.settle([courier.attempt(*claimed) for claimed in courier.claim()])
+
+
+@pytest.fixture
+def own_lane(database, monkeypatch):
+    """One that leaves no connection open to the test's database."""
+    monkeypatch.setattr(lanes, "SLOW", lanes.Lane("slow", 1, seldom=True))
+
+
+@contextmanager
+def delivering():
+    """A courier at work, and what it has begun to send. Letters named "slow" take until the block ends."""
+    begun, go_on = [], threading.Event()
+
+    def send(letter):
+        begun.append(letter.email_key)
+        assert letter.email_key != "slow" or go_on.wait(60)
+
+    courier = Courier(Letter, lambda letter: lambda: send(letter))
+    thread = threading.Thread(target=lambda: asyncio.run(courier.deliver()), daemon=True)
+    thread.start()
+    try:
+        eventually(lambda: begun)
+        yield begun
+    finally:
+        go_on.set()
+        thread.join(30)
+    assert not thread.is_alive()
+
+
+def test_a_parcel_is_left_to_its_courier_until_the_lease_runs_out(clock):
+    letter = post()
+    assert idle().claim() == [(letter, None)]
+    clock.run(LEASE.seconds - 1)
+    assert idle().claim() == []
+    clock.run(1)
+    assert idle().claim() == [(letter, None)]
+
+
+def test_a_claim_that_overlaps_another_takes_none_of_its_parcels(database):
+    letters, rivals = [post() for _ in range(4)], []
+
+    def claim_without_waiting():
+        connections["default"].cursor().execute("SET lock_timeout = '1s'")
+        return idle().claim()
+
+    def prepare(letter):
+        # SQLite has one writer, so there the rival could only wait.
+        if connections["default"].vendor == "postgresql" and not rivals:
+            rivals.extend(at_once([claim_without_waiting]))
+
+    first = Courier(Letter, prepare).claim(2)
+    assert [len(claim) for claim in rivals] == ([2] if connections["default"].vendor == "postgresql" else [])
+    claims = [first, *rivals, *at_once([idle().claim] * 4)]
+    assert sorted(letter.id for claim in claims for letter, _ in claim) == sorted(letter.id for letter in letters)
+
+
+def test_a_courier_whose_lease_ran_out_leaves_the_next_ones_alone(clock):
+    post()
+    [(late, send)] = (courier := failing(OSError())).claim()
+    clock.run(LEASE.seconds)
+    [(taken, _)] = idle().claim()
+    courier.renew([late])
+    courier.settle([courier.attempt(late, send)])
+    assert Letter.objects.values_list("due_at", "attempts").get() == (taken.due_at, 0)
+
+
+def test_the_lease_is_renewed_for_as_long_as_a_send_takes(own_lane, clock):
+    post("slow")
+    with delivering() as begun:
+        for _ in range(3):
+            clock.run_without_ticking(LEASE.seconds / 2)
+            eventually(lambda: Letter.objects.get().due_at > clock.time + LEASE * 0.9, 10)
+            assert idle().claim() == []
+    assert begun == ["slow"] and not Letter.objects.exists()
+
+
+def test_a_slow_parcel_holds_up_no_other(own_lane):
+    post("slow"), post("beside it")
+    with delivering() as begun:
+        for _ in range(3 * THREADS):
+            post("after it")
+        eventually(lambda: Letter.objects.count() == 1, 10)
+    assert len(begun) == 2 + 3 * THREADS and not Letter.objects.exists()
+
+
+def test_a_courier_leaves_to_others_what_it_has_no_thread_for(own_lane):
+    for _ in range(THREADS + 1):
+        post("slow")
+    with delivering():
+        assert len(idle().claim()) == 1
+
+
+def test_what_was_sent_while_the_database_was_away_is_settled_later(own_lane, monkeypatch):
+    def away(outcomes):
+        raise OperationalError
+
+    async def deliver_twice():
+        with monkeypatch.context() as patch, suppress(OperationalError):
+            patch.setattr(courier, "settle", away)
+            await courier.deliver()
+        await courier.deliver()
+
+    letter, sent = post(), []
+    courier = Courier(Letter, lambda letter: lambda: sent.append(letter))
+    asyncio.run(asyncio.wait_for(deliver_twice(), 30))
+    assert sent == [letter] and not Letter.objects.exists()
+
+
+def test_a_sender_gives_up_and_says_why(database, caplog):
+    post()
+    deliver(failing(GiveUp("BadDeviceToken")))
+    assert "failed (BadDeviceToken) and is given up" in caplog.text and not Letter.objects.exists()
+
+
+@pytest.mark.parametrize(("asked", "pauses"), [(-5, [1]), (7200, [7200]), (24 * 3600, [])])
+def test_a_sender_can_put_a_try_off_but_not_past_the_expiry(clock, asked, pauses):
+    post()
+    deliver(failing(TryLater("busy", clock.time + timedelta(seconds=asked))))
+    assert [round((letter.due_at - clock.time).total_seconds()) for letter in Letter.objects.all()] == pauses

@@ -9,8 +9,10 @@ from standardwebhooks import Webhook
 
 from accounts.models import Player
 from common import times
-from common.courier import Courier, Sending
+from common.courier import Courier, GiveUp, Sending, TryLater, retry_after
 from games import models
+
+TIMEOUT_SECONDS = 20
 
 
 def _prepare(notification: models.Notification) -> Sending | None:
@@ -34,12 +36,16 @@ def _post(message_id: str, body: str) -> None:
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": Webhook(settings.WEBHOOK_KEY).sign(message_id, now, body),
     }
-    _client().post(settings.WEBHOOK_URL, content=body, headers=headers).raise_for_status()
+    response = _client().post(settings.WEBHOOK_URL, content=body, headers=headers)
+    if response.status_code == httpx.codes.GONE:
+        raise GiveUp(response.status_code)
+    if not response.is_success:
+        raise TryLater(response.status_code, retry_after(response.headers.get("retry-after", "")))
 
 
 @cache
 def _client() -> httpx.Client:
-    return httpx.Client(timeout=5)
+    return httpx.Client(timeout=TIMEOUT_SECONDS)
 
 
 courier = Courier(models.Notification, _prepare)

@@ -1,5 +1,6 @@
 """The services that a server talks to, each real and on loopback: mail, an OpenID issuer and a webhook receiver."""
 
+import asyncio
 import base64
 import email
 import email.policy
@@ -19,21 +20,42 @@ from tests.support.programs import eventually, free_port
 
 
 class Mailbox:
-    def __init__(self):
-        self.port, self.mails = free_port(), []
+    """`replies` replaces the answer to a command. While it is `stalling` at one, that answer is held back."""
+
+    def __init__(self, **options):
+        self.port, self.mails, self._options = free_port(), [], options
         self.url = f"smtp://127.0.0.1:{self.port}"
+        self.replies, self.stalling = {}, None
 
     def __enter__(self):
-        self._controller = Controller(self, hostname="127.0.0.1", port=self.port)
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, **self._options)
         self._controller.start()
         return self
 
     def __exit__(self, *error):
         self._controller.stop()
 
+    async def _reply(self, command, usual="250 OK"):
+        give_up = time.monotonic() + 60
+        while self.stalling == command and time.monotonic() < give_up:
+            await asyncio.sleep(0.02)
+        return self.replies.get(command, usual)
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = address
+        return await self._reply("MAIL")
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return await self._reply("RCPT")
+
     async def handle_DATA(self, server, session, envelope):
-        self.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
+        if "DATA" not in self.replies:
+            self.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return await self._reply("DATA")
+
+    async def handle_QUIT(self, server, session, envelope):
+        return await self._reply("QUIT", "221 Bye")
 
     def take(self, address):
         mail = eventually(lambda: next((mail for mail in self.mails if mail["To"] == address), None))
@@ -48,16 +70,23 @@ class Mailbox:
 
 
 class HttpNeighbour:
-    """Answers 503 while it is `down`."""
+    """While it is `down`, it answers with the status and headers of its `refusal`."""
+
+    refusal = (503, {})
 
     def __enter__(self):
         neighbour, self.down = self, False
 
         class Handler(BaseHTTPRequestHandler):
+            timeout = 30
+
             def do_GET(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 answer = json.dumps(neighbour.answer(self.path, self.headers, body)).encode()
-                self.send_response(503 if neighbour.down else 200)
+                status, headers = neighbour.refusal if neighbour.down else (200, {})
+                self.send_response(status)
+                for name, value in headers.items():
+                    self.send_header(name, value)
                 self.send_header("Content-Length", str(len(answer)))
                 self.end_headers()
                 self.wfile.write(answer)

@@ -1,6 +1,7 @@
 """The ways into an account. Tokens are kept only as hashes."""
 
 import uuid
+from datetime import timedelta
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -62,6 +63,11 @@ class Letter(Parcel):
     email_key = models.TextField()
     # A reset has none: its address is looked up later, so that a request takes the same time whoever it names.
     player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="letters")
+
+    @property
+    def lifetime(self) -> timedelta:
+        """Whoever asked for a reset has stopped waiting after an hour."""
+        return timedelta(hours=1) if self.purpose == Purpose.RESET else super().lifetime
 
 
 class MailToken(models.Model):

@@ -1,6 +1,7 @@
 """The mails that we send, and the one-time tokens in their links. They hold no text that a user wrote."""
 
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -10,6 +11,7 @@ from django.utils import translation
 from django.utils.translation import gettext_noop
 
 from accounts.models import Letter, MailToken, Player
+from accounts.services import smtp
 from accounts.services.tokens import hash_token, new_token
 from common import limits, times
 from common.courier import Courier, Sending
@@ -72,7 +74,7 @@ def _prepare(letter: Letter) -> Sending | None:
     with translation.override(player.language):
         link = f"{settings.PUBLIC_URL}{reverse(letter.purpose)}?token={token}"
         subject, _, body = render_to_string(f"accounts/{letter.purpose}.txt", {"link": link}).partition("\n\n")
-    return EmailMessage(subject.strip(), body, to=[player.email]).send
+    return partial(smtp.send, EmailMessage(subject.strip(), body, to=[player.email]))
 
 
 courier = Courier(Letter, _prepare)

@@ -1,8 +1,13 @@
-import pytest
+import threading
 
-from accounts.models import Letter
+import pytest
+from aiosmtpd.smtp import AuthResult
+
+from accounts.models import Letter, MailToken
+from accounts.services import mail, smtp
 from tests.support.client import PASSWORD, invalid, ok, refused
 from tests.support.database import dump
+from tests.support.neighbours import Mailbox
 from tests.support.programs import free_port
 
 ADDRESS, NEW = "ana@example.org", "a new pass phrase"
@@ -126,3 +131,67 @@ def test_a_mail_that_cannot_be_made_holds_up_no_other(api, mailbox):
     Letter.objects.update(purpose="unknown")
     api.register(email=ADDRESS)
     assert mailbox.token(ADDRESS) and Letter.objects.get().attempts == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "is_final"),
+    [
+        ("RCPT", 550, True),
+        ("DATA", 554, True),
+        ("RCPT", 450, False),
+        ("DATA", 451, False),
+        ("MAIL", 421, False),
+        ("MAIL", 553, False),
+        ("RCPT", 530, False),
+    ],
+)
+def test_only_a_5xx_about_the_recipient_or_the_message_is_final(api, mailbox, clock, caplog, command, code, is_final):
+    mailbox.replies = {command: f"{code} Not for {ADDRESS}"}
+    api.register(email=ADDRESS)
+    assert mailbox.deliver() == []
+    assert f"failed ({code})" in caplog.text and ("given up" in caplog.text) == is_final
+    assert not any(ADDRESS in record.message for record in caplog.records if record.name == "common.courier")
+    mailbox.replies = {}
+    clock.run(1)
+    assert len(mailbox.deliver()) == (0 if is_final else 1) and not Letter.objects.exists()
+
+
+def test_mail_waits_for_our_own_password_to_be_mended(api, mailbox, settings, clock, caplog):
+    def authenticator(server, session, envelope, mechanism, given):
+        return AuthResult(success=given.password == b"right", handled=False)
+
+    with Mailbox(authenticator=authenticator, auth_require_tls=False) as guarded:
+        settings.EMAIL_PORT, settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = guarded.port, "us", "wrong"
+        api.register(email=ADDRESS)
+        mailbox.deliver()
+        assert "failed (535)" in caplog.text and guarded.mails == []
+        settings.EMAIL_HOST_PASSWORD = "right"
+        clock.run(1)
+        mailbox.deliver()
+        assert guarded.token(ADDRESS)
+
+
+def test_a_mail_server_has_longer_to_accept_a_mail_than_to_greet_us(api, mailbox, settings, monkeypatch):
+    settings.EMAIL_TIMEOUT = 0.5
+    monkeypatch.setattr(smtp, "CONNECT_SECONDS", 0.5)
+    api.register(email=ADDRESS)
+    mailbox.stalling = "DATA"
+    threading.Timer(1, setattr, [mailbox, "stalling", None]).start()
+    assert len(mailbox.deliver()) == 1 and not Letter.objects.exists()
+
+
+@pytest.mark.parametrize("fault", [{"stalling": "QUIT"}, {"replies": {"QUIT": "500 " + "x" * 9000}}])
+def test_a_mail_that_was_accepted_is_sent_however_the_goodbye_goes(api, mailbox, monkeypatch, fault):
+    monkeypatch.setattr(smtp, "QUIT_SECONDS", 0.2)
+    vars(mailbox).update(fault)
+    api.register(email=ADDRESS)
+    assert len(mailbox.deliver()) == 1 and not Letter.objects.exists()
+
+
+@pytest.mark.parametrize(("seconds", "sent"), [(3590, {ADDRESS, "bia@example.org"}), (3600, {"bia@example.org"})])
+def test_a_reset_that_has_waited_for_an_hour_is_not_sent(api, member, mailbox, clock, seconds, sent):
+    mail.send_reset(ADDRESS)
+    api.register(email="bia@example.org")
+    clock.run(seconds)
+    assert {each["To"] for each in mailbox.deliver()} == sent
+    assert MailToken.objects.count() == len(sent) and not Letter.objects.exists()

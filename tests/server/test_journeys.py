@@ -90,10 +90,20 @@ def test_a_mail_server_that_never_answers_holds_up_no_request(tmp_path):
         Server(tmp_path, EMAIL_URL=f"smtp://127.0.0.1:{silent.getsockname()[1]}") as server,
     ):
         server.start().api.register(email="ana@example.org")
+        silent.settimeout(30)
         with silent.accept()[0]:
             server.api.register(email="ana@example.org")
             ok(server.api.post("/auth/password-reset", {"email": "ana@example.org"}), 202)
             assert "failed" not in server.log
+
+
+def test_a_server_stops_without_waiting_for_the_mail_server_and_keeps_the_mail(tmp_path):
+    with Mailbox() as mailbox, Server(tmp_path, EMAIL_URL=mailbox.url) as server:
+        mailbox.stalling = "DATA"
+        server.start().api.register(email="ana@example.org")
+        mailbox.take("ana@example.org")
+        assert server.stop() == 0
+        assert server.shell("print(Letter.objects.get().attempts)") == "0"
 
 
 def test_notifications_are_signed_retried_and_survive_a_restart(tmp_path):

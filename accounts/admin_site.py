@@ -1,5 +1,6 @@
 """Django's admin, with our way of signing in."""
 
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -66,8 +67,22 @@ class PasswordForm(AdminPasswordChangeForm):
         return self.cleaned_data["old_password"]
 
     def save(self, commit: bool = True) -> Any:
-        passwords.store(super().save(commit=False))
+        checked: Any = copy(self.user)
+        changed = super().save(commit=False)
+        with transaction.atomic():
+            if not passwords.is_current(checked, lock=True):
+                raise passwords.WrongPassword
+            passwords.store(changed)
         return self.user
+
+
+class PasswordView(PasswordChangeView):
+    def form_valid(self, form: Any) -> HttpResponse:
+        try:
+            return super().form_valid(form)
+        except passwords.WrongPassword as problem:
+            form.add_error("old_password", messages_of(problem))
+            return self.form_invalid(form)
 
 
 class StaffSite(admin.AdminSite):
@@ -83,7 +98,7 @@ class StaffSite(admin.AdminSite):
 
     def password_change(self, request: Any, extra_context: dict[str, Any] | None = None) -> Any:
         done, context = reverse("admin:password_change_done"), self.each_context(request)
-        return PasswordChangeView.as_view(form_class=PasswordForm, success_url=done, extra_context=context)(request)
+        return PasswordView.as_view(form_class=PasswordForm, success_url=done, extra_context=context)(request)
 
     def has_permission(self, request: Any) -> bool:
         return super().has_permission(request) and (not settings.ADMIN_OTP or request.user.is_verified())

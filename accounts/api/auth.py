@@ -78,7 +78,9 @@ class LoginView(SignInView):
     def post(self, request: Request) -> HttpResponse:
         lanes.move_to(lanes.SLOW)
         body = self.read_body(shapes.PasswordSignIn)
-        return self.session(signin.log_in(body["login"], body["password"]), body.get("device_name", ""))
+        player = signin.log_in(body["login"], body["password"])
+        token = signin.token_for(player, body.get("device_name", ""))
+        return answer({"token": token, "player": present.public(player)})
 
 
 class OpenIdView(SignInView):

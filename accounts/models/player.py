@@ -2,6 +2,7 @@ import uuid
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -95,6 +96,18 @@ class Player(AbstractBaseUser, PermissionsMixin):
         self.username_key = fold(self.username) if self.username else None
         self.name_key, self.email_key = fold(self.name), fold(self.email)
         super().save(*args, **kwargs)
+
+    def check_password(self, raw_password: str | None) -> bool:
+        return check_password(raw_password, self.password, self._rehash)
+
+    def _rehash(self, raw_password: str) -> None:
+        """Django renews an outdated hash with a plain save, which could undo a reset made in the meantime."""
+        row, fresh = Player.objects.filter(id=self.id), make_password(raw_password)
+        if row.filter(password=self.password).update(password=fresh):
+            self.password = fresh
+        elif (stored := row.first()) and check_password(raw_password, stored.password):
+            # It was only renewed by another sign-in.
+            self.password = stored.password
 
     @property
     def is_banned(self) -> bool:

@@ -51,6 +51,12 @@ def authenticate(token: str, even_if_banned: bool = False) -> Caller:
     return Caller(holder.player, holder.device)
 
 
+def require_signed_in(device: str) -> None:
+    """For a change to the account, under its lock: the token may have been revoked since the request began."""
+    if not Device.objects.filter(id=device).exists():
+        raise Unauthenticated
+
+
 def of_player(caller: Caller, device: str) -> QuerySet[Device]:
     if not (found := Device.objects.filter(player_id=caller.player, id=device)).exists():
         raise NotFound

@@ -1,4 +1,10 @@
-"""Set, check, change and reset passwords."""
+"""Set, check, change and reset passwords.
+
+A hash is slow, so it is made and checked outside any lock, and the password may be replaced meanwhile. Whatever a
+password allows is therefore written under the player's lock, and only if `is_current` still holds there.
+"""
+
+from copy import copy
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -9,6 +15,17 @@ from accounts.models import Player
 from accounts.services import devices, mail
 from common import limits
 from common.errors import Invalid
+
+
+class WrongPassword(Invalid):
+    def __init__(self, field: str = "password") -> None:
+        super().__init__({field: [gettext_noop("This password is wrong.")]})
+
+
+def is_current(player: Player, lock: bool = False) -> bool:
+    """Whether the account is still there, with the password that it had when `player` was read."""
+    players = Player.objects.select_for_update(no_key=True) if lock else Player.objects.all()
+    return players.filter(id=player.id, password=player.password).first() is not None
 
 
 def set_password(player: Player, password: str) -> None:
@@ -27,16 +44,22 @@ def require_password(player: Player, given: str | None, field: str = "password")
     if given is None:
         raise Invalid({field: [gettext_noop("Give your password to do this.")]})
     limits.PASSWORD_CHECKS.hit(str(player.id))
-    if not player.check_password(given):
-        raise Invalid({field: [gettext_noop("This password is wrong.")]})
+    if not (player.check_password(given) and is_current(player)):
+        raise WrongPassword(field)
     limits.PASSWORD_CHECKS.clear(str(player.id))
 
 
 def change(player: Player, device: str, password: str, current: str | None = None) -> None:
     """Every device but the one that asks is signed out."""
     require_password(player, current, "current")
+    checked = copy(player)
     set_password(player, password)
-    store(player, keeping=device)
+    with transaction.atomic():
+        if not is_current(checked, lock=True):
+            raise WrongPassword("current")
+        if device:
+            devices.require_signed_in(device)
+        store(player, keeping=device)
 
 
 def reset(token: str, password: str) -> None:

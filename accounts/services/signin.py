@@ -10,9 +10,9 @@ from django.utils.translation import gettext, gettext_noop
 
 from accounts.errors import BadCredentials, IdentityTaken, UsernameTaken
 from accounts.models import Identity, Player, UsedIdToken
-from accounts.services import emails, names, openid
+from accounts.services import devices, emails, names, openid
 from accounts.services.devices import Caller
-from accounts.services.passwords import require_password, set_password
+from accounts.services.passwords import WrongPassword, is_current, require_password, set_password
 from accounts.services.profile import player_of
 from common import limits
 from common.errors import RateLimited
@@ -45,14 +45,17 @@ def register(
     names.check({"username": username, "name": name})
     account = Player(username=username, email=email)
     set_password(account, password)
-    if caller and (guest := player_of(caller)).is_guest:
+    checked = player_of(caller) if caller else None
+    if checked and checked.is_guest:
         # A guest who has set a password keeps it: a token alone must not be enough to replace one.
-        require_password(guest, password)
+        require_password(checked, password)
     try:
         with transaction.atomic():
             player = player_of(caller, lock=True) if caller else None
             if player is None or not player.is_guest:
                 player = new_player(username, language)
+            elif checked and player.password != checked.password:
+                raise WrongPassword
             player.username, player.password, player.is_guest = username, account.password, False
             player.name = name or player.name
             player.save()
@@ -84,9 +87,17 @@ def log_in(login: str, password: str) -> Player:
         if player is None or not player.has_usable_password():
             # This takes as long as a wrong password, so the time tells nothing.
             make_password(password)
-        elif player.check_password(password):
+        elif player.check_password(password) and is_current(player):
             return player
         raise BadCredentials
+
+
+@transaction.atomic
+def token_for(player: Player, device_name: str = "") -> str:
+    """Finish `log_in`. A reset either comes first and refuses this token, or comes after and revokes it."""
+    if not is_current(player, lock=True):
+        raise BadCredentials
+    return devices.issue_token(player, device_name)
 
 
 def with_openid(

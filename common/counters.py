@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -20,6 +20,8 @@ REST_SECONDS = 2
 class Window(NamedTuple):
     hits: int
     ends: float
+    # Whose hits they are, for a count that is kept by shares.
+    shares: Mapping[str, int] = {}
 
     @property
     def seconds_left(self) -> int:
@@ -40,6 +42,36 @@ def add(key: str, hits: int, seconds: int) -> Window:
         lambda redis: redis.pipeline().set(key, 0, ex=seconds, nx=True).incrby(key, hits).ttl(key).execute()
     )
     return Window(shared[1], now + shared[2]) if shared else window
+
+
+def add_share(key: str, share: str, hits: int, seconds: int) -> Window:
+    """`add`, to a count from which `drop_share` can take this share's hits again. With no hits, it only reads."""
+    now = time.monotonic()
+    with _lock:
+        window = _here.get(key) or Window(0, now + seconds)
+        if hits:
+            shares = {**window.shares, share: window.shares.get(share, 0) + hits}
+            _here[key] = window = Window(window.hits + hits, window.ends, shares)
+
+    def in_redis(redis: Any) -> Window:
+        pipeline = redis.pipeline()
+        if hits:
+            pipeline.hincrby(key, share, hits)
+        *_, counts, left = pipeline.hvals(key).ttl(key).execute()
+        if left == -1:  # It has no end yet.
+            redis.expire(key, seconds)
+        return Window(sum(map(int, counts)), now + (seconds if left < 0 else left))
+
+    return _ask_redis(in_redis) or window
+
+
+def drop_share(key: str, share: str) -> None:
+    with _lock:
+        if before := _here.pop(key, None):
+            shares = {other: hits for other, hits in before.shares.items() if other != share}
+            if shares:
+                _here[key] = Window(sum(shares.values()), before.ends, shares)
+    _ask_redis(lambda redis: redis.hdel(key, share))
 
 
 def clear(key: str) -> None:

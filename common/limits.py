@@ -30,20 +30,48 @@ class Limit(NamedTuple):
             counters.clear(self._key(who))
 
     def _count(self, who: str | None, hits: int, allowed: int) -> None:
-        if settings.RATE_LIMITS and (window := counters.add(self._key(who), hits, self.seconds)).hits > allowed:
+        if settings.RATE_LIMITS:
+            self._allow(counters.add(self._key(who), hits, self.seconds), allowed)
+
+    def _allow(self, window: counters.Window, allowed: int) -> None:
+        if window.hits > allowed:
             metrics.LIMITED.labels(self.name).inc()
             raise RateLimited(window.seconds_left)
 
     def _key(self, who: str | None) -> str:
-        # Hashed, so that Redis holds nobody's name or address.
-        subject = hashlib.sha256((context.address.get() if who is None else who).encode()).hexdigest()[:24]
-        return f"stb:limit:{self.name}:{subject}"
+        return f"stb:limit:{self.name}:{_hashed(who)}"
+
+
+class GuessLimit(Limit):
+    """Keeps hits by `share`, a login or else the caller's address, so that a success takes back only its own."""
+
+    def hit(self, who: str | None = None, share: str | None = None) -> None:
+        # A refused try is not counted, or each could add a share.
+        self.check(who)
+        self._count(who, 1, self.most, share)
+
+    def take_back(self, who: str | None = None, share: str | None = None) -> None:
+        if settings.RATE_LIMITS:
+            counters.drop_share(self._key(who), _hashed(share))
+
+    def _count(self, who: str | None, hits: int, allowed: int, share: str | None = None) -> None:
+        if settings.RATE_LIMITS:
+            self._allow(counters.add_share(self._key(who), _hashed(share), hits, self.seconds), allowed)
+
+    def _key(self, who: str | None) -> str:
+        # An older server keeps a plain number under the plain key.
+        return super()._key(who) + ":shares"
+
+
+def _hashed(who: str | None) -> str:
+    """So that Redis holds nobody's name or address."""
+    return hashlib.sha256((context.address.get() if who is None else who).encode()).hexdigest()[:24]
 
 
 SIGN_UPS = Limit("sign_ups", 200, 10 * MINUTE)
 SIGN_INS = Limit("sign_ins", 300, 10 * MINUTE)
-WRONG_PASSWORDS = Limit("wrong_passwords", 20, 15 * MINUTE)
-GUESSES_AT_A_LOGIN = Limit("guesses_at_a_login", 20, 15 * MINUTE)
+WRONG_PASSWORDS = GuessLimit("wrong_passwords", 20, 15 * MINUTE)
+GUESSES_AT_A_LOGIN = GuessLimit("guesses_at_a_login", 20, 15 * MINUTE)
 # Apart from those, so that a stranger's guessing cannot stop the owner from changing the password.
 PASSWORD_CHECKS = Limit("password_checks", 10, 15 * MINUTE)
 MAILS_ASKED = Limit("mails_asked", 100, HOUR)

@@ -70,13 +70,17 @@ def register(
 
 @contextmanager
 def guessing(login: str) -> Iterator[None]:
-    """Count a try at a password before it is checked, so that tries in parallel count too. Success wipes the count."""
+    """Count a try at a password before it is checked, so that tries in parallel count too.
+
+    Success takes back the tries at this login from this address, and no others.
+    """
+    key = fold(login)
     limits.SIGN_INS.hit()
-    limits.WRONG_PASSWORDS.hit()
-    limits.GUESSES_AT_A_LOGIN.hit(fold(login))
+    limits.WRONG_PASSWORDS.hit(share=key)
+    limits.GUESSES_AT_A_LOGIN.hit(key)
     yield
-    limits.WRONG_PASSWORDS.clear()
-    limits.GUESSES_AT_A_LOGIN.clear(fold(login))
+    limits.WRONG_PASSWORDS.take_back(share=key)
+    limits.GUESSES_AT_A_LOGIN.take_back(key)
 
 
 def log_in(login: str, password: str) -> Player:

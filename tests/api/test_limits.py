@@ -1,7 +1,9 @@
 import pytest
 
+from accounts.models import Player
 from common import addresses, counters, limits
 from tests.support.client import ME, OPEN, PASSWORD, ok, play_out, refused
+from tests.support.redis import Redis
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +32,7 @@ def test_forty_guests_behind_one_address_sign_up_and_play(api):
         assert play_out(guest.create(), guest)["status"] == "finished"
 
 
-def test_wrong_passwords_in_a_row_are_limited_whatever_a_forged_header_says(api):
+def test_wrong_passwords_are_limited_whatever_a_forged_header_says(api):
     assert until_limited(lambda n: guess(api, f"user{n}", f"192.0.2.{n}")) == 20
 
 
@@ -39,6 +41,67 @@ def test_a_right_password_ends_the_row(api):
     for _ in range(2):
         assert {guess(api, "ana").status_code for _ in range(15)} == {401}
         api.log_in("ana")
+
+
+def test_a_right_password_takes_back_no_guesses_at_other_accounts(api):
+    api.register("thief")
+    for number in range(19):
+        assert guess(api, f"user{number}").status_code == 401
+        api.log_in("thief")
+    assert until_limited(lambda n: guess(api, "ana")) == 1
+
+
+def test_a_class_behind_one_address_can_all_mistype_and_then_get_it_right(api):
+    for row in "abc":
+        pupils = [f"{row}{seat}" for seat in range(4)]
+        for pupil in pupils:
+            api.register(pupil)
+        assert {guess(api, pupil.upper()).status_code for pupil in pupils * 3} == {401}
+        for pupil in pupils:
+            api.log_in(pupil)
+    assert until_limited(lambda n: guess(api, f"user{n}")) == 20
+
+
+def test_the_owners_sign_in_takes_back_no_guesses_from_elsewhere(api, settings):
+    settings.TRUSTED_PROXIES = 1
+    api.register("ana")
+    assert {guess(api, "ana", f"192.0.2.{n}").status_code for n in range(15)} == {401}
+    api.log_in("ana")
+    assert until_limited(lambda n: guess(api, "ana", "192.0.2.99")) == 5
+
+
+def test_signing_in_to_the_admin_takes_back_no_guesses_at_other_staff(database, client):
+    def sign_in(username, password):
+        form = {"username": username, "password": password}
+        return client.post("/admin/login/", form, headers={"Host": "localhost"}).status_code
+
+    Player.objects.create_superuser("mod", PASSWORD)
+    assert [sign_in("root", "a guess") for _ in range(4)] == [200] * 4
+    assert (sign_in("mod", PASSWORD), sign_in("root", "a guess")) == (302, 429)
+
+
+@pytest.fixture
+def use_redis(settings, monkeypatch):
+    monkeypatch.setattr(counters, "_redis_rests_until", 0.0)
+    counters._redis.cache_clear()
+    yield lambda url: setattr(settings, "REDIS_URL", url)
+    counters._redis.cache_clear()
+
+
+@pytest.mark.services
+def test_shares_are_counted_and_taken_back_across_processes(use_redis, monkeypatch):
+    def elsewhere(call, *args):
+        counters._here.clear()
+        return call("stb:test", *args)
+
+    monkeypatch.setattr(counters, "TIMEOUT_SECONDS", 10)
+    with Redis() as redis:
+        use_redis(redis.url)
+        assert [elsewhere(counters.add_share, share, 1, 900).hits for share in "aab"] == [1, 2, 3]
+        elsewhere(counters.drop_share, "a")
+        window = elsewhere(counters.add_share, "c", 0, 5)
+        assert window.hits == 1 and 800 < window.seconds_left <= 900
+        assert counters._redis().hkeys("stb:test") == [b"b"]
 
 
 def test_guessing_from_many_addresses_is_limited_but_leaves_the_owners_devices_alone(api, settings):

@@ -84,12 +84,11 @@ def _ask_redis(question: Callable[[Any], Any]) -> Any:
     global _redis_rests_until
     if not settings.REDIS_URL or time.monotonic() < _redis_rests_until:
         return None
-    from redis import RedisError
-
     try:
         return question(_redis())
-    except RedisError as error:
-        log.warning("Redis is away, so this process counts for its rate limits alone: %s", error)
+    except Exception as error:
+        # The client raises more than its own errors, and their text may quote a URL with a password.
+        log.warning("Redis is away, so this process counts for its rate limits alone: %s", type(error).__name__)
         _redis_rests_until = time.monotonic() + REST_SECONDS
         return None
 

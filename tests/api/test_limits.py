@@ -3,6 +3,7 @@ import pytest
 from accounts.models import Player
 from common import addresses, counters, limits
 from tests.support.client import ME, OPEN, PASSWORD, ok, play_out, refused
+from tests.support.programs import free_port
 from tests.support.redis import Redis
 
 
@@ -102,6 +103,13 @@ def test_shares_are_counted_and_taken_back_across_processes(use_redis, monkeypat
         window = elsewhere(counters.add_share, "c", 0, 5)
         assert window.hits == 1 and 800 < window.seconds_left <= 900
         assert counters._redis().hkeys("stb:test") == [b"b"]
+
+
+@pytest.mark.parametrize("rest", ["?unknown=option", "?socket_timeout=soon"])
+def test_any_error_of_the_redis_client_leaves_the_counting_to_this_process(use_redis, caplog, rest):
+    use_redis(f"redis://127.0.0.1:{free_port()}{rest}")
+    assert [counters.add("stb:test", 1, 60).hits for _ in range(2)] == [1, 2]
+    assert caplog.text.count("Redis is away") == 1
 
 
 def test_guessing_from_many_addresses_is_limited_but_leaves_the_owners_devices_alone(api, settings):

@@ -117,8 +117,9 @@ def test_notifications_are_signed_retried_and_survive_a_restart(tmp_path):
         assert receiver.take(2) == [{"type": "match_started"} | to_ana, {"type": "your_turn"} | to_ana]
 
         receiver.down = True
-        while match["turn"]["seat"] == 0:
-            match = ana.move(match)
+        for _ in range(2 * 12 + 1):
+            if match["turn"]["seat"] == 0:
+                match = ana.move(match)
         eventually(lambda: server.log.count("failed (503)") >= 2)
         assert server.stop() == 0
         receiver.down = False

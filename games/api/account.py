@@ -84,7 +84,7 @@ class DeleteView(PlayerView):
     def post(self, request: Request) -> HttpResponse:
         """Leaves or resigns unfinished matches, and erases personal data. Seats keep the id, as "Deleted player"."""
         lanes.move_to(lanes.SLOW)
-        caller = self.signed_in()
-        passwords.require_password(profile.player_of(caller), self.read_body(AccountDeletion).get("password"))
-        departures.delete(caller.player)
+        player = profile.player_of(self.signed_in())
+        passwords.require_password(player, self.read_body(AccountDeletion).get("password"))
+        departures.delete(str(player.id), player)
         return answer(status=204)

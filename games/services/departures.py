@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from accounts import holdings
 from accounts.models import Device, Player
-from accounts.services import erasure
+from accounts.services import erasure, passwords
 from common import limits, tasks, times
 from games import models
 from games.engine import decide, lobby
@@ -24,10 +24,16 @@ def export(player: Player) -> Json:
     return holdings.export(player)
 
 
-def delete(player: str) -> None:
-    """The account goes last, so that a call which is cut off can simply be made again."""
+def delete(player: str, checked: Player | None = None) -> None:
+    """The account goes last, so that a call which is cut off can simply be made again.
+
+    `checked` is the player as they were when their password allowed this. A reset since then saves the account.
+    """
     _quit_matches(player)
-    erasure.erase(player)
+    with transaction.atomic():
+        if checked and not passwords.is_current(checked, lock=True) and Player.objects.filter(id=player).exists():
+            raise passwords.WrongPassword
+        erasure.erase(player)
 
 
 def finish_deletions() -> None:

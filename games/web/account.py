@@ -32,5 +32,5 @@ class DataPage(Page):
             return download(departures.export(player), "shut-the-box.json")
         if not fields["sure"]:
             raise Invalid({"sure": [gettext_noop("Tick the box to delete the account.")]})
-        departures.delete(str(player.id))
+        departures.delete(str(player.id), player)
         return self.say(gettext("Your account is deleted."))

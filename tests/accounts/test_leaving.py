@@ -4,6 +4,7 @@ import orjson
 from django.core.management import call_command
 
 from accounts.models import Player
+from accounts.services import passwords
 from games.api.records import verify_record
 from games.services import departures
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused
@@ -50,6 +51,16 @@ def test_deleting_ends_the_players_matches_and_leaves_nothing_personal(api, memb
     assert api.register("ana", email="ana@example.org").id != member.id
     assert bia.do(over, "rematch").items() >= {"host": bia.id, "status": "waiting"}.items()
     call_command("verify")
+
+
+def test_a_reset_that_lands_during_a_deletion_saves_the_account(member, monkeypatch):
+    def reset(player):
+        (owner := Player.objects.get(id=player)).set_password("the owner's new phrase")
+        passwords.store(owner)
+
+    monkeypatch.setattr(departures, "_quit_matches", reset)
+    assert invalid(member.post("/me/delete", {"password": PASSWORD})) == {"password"}
+    assert member.anonymous.log_in("ana", "the owner's new phrase").id == member.id
 
 
 def test_a_match_that_raced_a_deletion_is_ended_later(ana):

@@ -7,6 +7,7 @@ from accounts.models import Letter, MailToken
 from accounts.services import mail, smtp
 from tests.support.client import PASSWORD, invalid, ok, refused
 from tests.support.database import dump
+from tests.support.handler import counting_queries
 from tests.support.neighbours import Mailbox
 from tests.support.programs import free_port
 
@@ -99,9 +100,10 @@ def test_changing_the_password_signs_the_other_devices_out_and_ends_resets(api, 
 
 
 @pytest.mark.parametrize("address", [ADDRESS, "nobody@example.org"])
-def test_asking_for_a_reset_does_the_same_work_whoever_it_names(api, member, address, django_assert_num_queries):
-    with django_assert_num_queries(1):
+def test_asking_for_a_reset_does_the_same_work_whoever_it_names(api, member, address):
+    with counting_queries() as queries:
         assert ok(api.post("/auth/password-reset", {"email": address}), 202) is None
+    assert len(queries) == 1
 
 
 def test_mail_waits_for_a_dead_server_and_is_given_up_after_a_day(api, mailbox, settings, clock):

@@ -39,10 +39,10 @@ async def test_a_task_that_fails_is_logged(caplog):
 
 
 async def test_a_call_that_fails_keeps_no_other_from_the_loop():
-    mailbox, done = tasks.Mailbox(asyncio.get_running_loop()), asyncio.Event()
+    mailbox, done = tasks.Mailbox(asyncio.get_running_loop()), asyncio.Future()
     mailbox.post(fail)
-    mailbox.post(done.set)
-    assert await asyncio.wait_for(done.wait(), 30)
+    mailbox.post(done.set_result, True)
+    assert await asyncio.wait_for(done, 30)
 
 
 async def test_a_lanes_thread_outlives_a_connection_that_will_not_close(monkeypatch):

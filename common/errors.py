@@ -50,6 +50,12 @@ class Unauthenticated(Problem):
     detail = gettext_noop("Send a valid token as 'Authorization: Bearer TOKEN'.")
 
 
+class Forbidden(Problem):
+    status, code = 403, "forbidden"
+    title = gettext_noop("Forbidden")
+    detail = gettext_noop("This account may not do this.")
+
+
 class NotFound(Problem):
     status, code = 404, "not_found"
     title = gettext_noop("Not found")

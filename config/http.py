@@ -65,6 +65,8 @@ class HttpApplication(BaseHandler):
             request = ASGIRequest(scope, BytesIO(body))
         except (ValueError, LookupError) as error:
             raise Malformed(gettext_noop("The request cannot be read.")) from error
+        # DRF would take a chunked body for an empty one.
+        request.META["CONTENT_LENGTH"] = str(len(body))
         return self.get_response(request), request.resolver_match
 
 

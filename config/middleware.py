@@ -32,6 +32,8 @@ def _call_api_view(request: HttpRequest) -> HttpResponseBase:
         request.get_host()
         request.resolver_match = route = get_resolver("config.api_urls").resolve(request.path_info.removesuffix("/"))
         response = route.func(request, **route.kwargs)
+        if hasattr(response, "render"):
+            response = response.render()
     except Resolver404:
         response = problem_response(NotFound())
     except Exception as error:

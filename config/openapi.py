@@ -9,6 +9,7 @@ from django.utils import translation
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularSwaggerView
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
@@ -62,6 +63,8 @@ def _drop_notes(node: Any) -> None:
 
 @extend_schema(exclude=True)
 class OpenApiView(PlayerView):
+    permission_classes = [AllowAny]
+
     def get(self, request: Request) -> HttpResponse:
         lanes.move_to(lanes.SLOW)
         return answer(document())
@@ -69,6 +72,8 @@ class OpenApiView(PlayerView):
 
 @extend_schema(exclude=True)
 class AsyncApiView(PlayerView):
+    permission_classes = [AllowAny]
+
     def get(self, request: Request) -> HttpResponse:
         lanes.move_to(lanes.SLOW)
         return answer(asyncapi.document(document()["components"]["schemas"]))
@@ -77,9 +82,8 @@ class AsyncApiView(PlayerView):
 class ReferencePage(SpectacularSwaggerView):
     url = "/api/v1/openapi.json"
     http_method_names = ["get", "head"]
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
+    # A browser may bring a proxy's own Authorization header.
+    authentication_classes = ()
 
     def http_method_not_allowed(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         raise MethodNotAllowed(allowed="GET, HEAD")

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse
 from django.utils.translation import get_language
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
 from accounts import present
@@ -10,7 +11,7 @@ from accounts.api.base import PlayerView
 from accounts.models import LANGUAGES, Device, Player
 from accounts.services import devices, signin
 from common import lanes
-from common.api.schema import ANYONE, operation
+from common.api.schema import operation
 from common.api.views import answer
 
 TAG = "accounts"
@@ -36,6 +37,8 @@ class SignInView(PlayerView):
 
 
 class GuestView(SignInView):
+    permission_classes = [AllowAny]
+
     @operation(
         "signInAsGuest",
         "Play as a guest",
@@ -43,7 +46,6 @@ class GuestView(SignInView):
         body=shapes.GuestSignIn,
         answers=shapes.Session,
         status=201,
-        auth=ANYONE,
     )
     def post(self, request: Request) -> HttpResponse:
         body = self.read_body(shapes.GuestSignIn)
@@ -51,6 +53,8 @@ class GuestView(SignInView):
 
 
 class RegisterView(SignInView):
+    permission_classes = [AllowAny]
+
     @operation(
         "register",
         "Make an account",
@@ -59,7 +63,6 @@ class RegisterView(SignInView):
         answers=shapes.Session,
         status=201,
         errors=[409],
-        auth=ANYONE,
     )
     def post(self, request: Request) -> HttpResponse:
         """With a guest's token, that guest becomes the account, and keeps their id, history and token."""
@@ -70,11 +73,10 @@ class RegisterView(SignInView):
 
 
 class LoginView(SignInView):
+    permission_classes = [AllowAny]
     open_to_the_banned = ("POST",)
 
-    @operation(
-        "logIn", "Sign in on this device", tag=TAG, body=shapes.PasswordSignIn, answers=shapes.Session, auth=ANYONE
-    )
+    @operation("logIn", "Sign in on this device", tag=TAG, body=shapes.PasswordSignIn, answers=shapes.Session)
     def post(self, request: Request) -> HttpResponse:
         lanes.move_to(lanes.SLOW)
         body = self.read_body(shapes.PasswordSignIn)
@@ -84,6 +86,8 @@ class LoginView(SignInView):
 
 
 class OpenIdView(SignInView):
+    permission_classes = [AllowAny]
+
     @operation(
         "logInWithOpenId",
         "Sign in with Apple, Google or another OpenID issuer",
@@ -91,7 +95,6 @@ class OpenIdView(SignInView):
         body=shapes.OpenIdSignIn,
         answers=shapes.Session,
         errors=[409],
-        auth=ANYONE,
     )
     def post(self, request: Request) -> HttpResponse:
         """A new identity is linked to the caller, if any. A known one signs into its owner."""

@@ -1,29 +1,32 @@
 """The calls that a mail leads to."""
 
 from django.http import HttpResponse
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
 from accounts.api import shapes
 from accounts.api.base import PlayerView
 from accounts.services import emails, mail, passwords
 from common import lanes
-from common.api.schema import ANYONE, operation
+from common.api.schema import operation
 from common.api.views import answer
 
 TAG = "accounts"
 
 
 class ConfirmEmailView(PlayerView):
-    @operation(
-        "confirmEmail", "Confirm an address", tag=TAG, body=shapes.MailToken, status=204, errors=[409], auth=ANYONE
-    )
+    permission_classes = [AllowAny]
+
+    @operation("confirmEmail", "Confirm an address", tag=TAG, body=shapes.MailToken, status=204, errors=[409])
     def post(self, request: Request) -> HttpResponse:
         emails.confirm(**self.read_body(shapes.MailToken))
         return answer(status=204)
 
 
 class RequestResetView(PlayerView):
-    @operation("requestPasswordReset", "Mail a reset link", tag=TAG, body=shapes.ResetRequest, status=202, auth=ANYONE)
+    permission_classes = [AllowAny]
+
+    @operation("requestPasswordReset", "Mail a reset link", tag=TAG, body=shapes.ResetRequest, status=202)
     def post(self, request: Request) -> HttpResponse:
         """The answer is the same whether or not the address is known. Only a confirmed one gets mail."""
         mail.send_reset(**self.read_body(shapes.ResetRequest))
@@ -31,7 +34,9 @@ class RequestResetView(PlayerView):
 
 
 class ResetView(PlayerView):
-    @operation("resetPassword", "Set a new password", tag=TAG, body=shapes.PasswordReset, status=204, auth=ANYONE)
+    permission_classes = [AllowAny]
+
+    @operation("resetPassword", "Set a new password", tag=TAG, body=shapes.PasswordReset, status=204)
     def post(self, request: Request) -> HttpResponse:
         """A token works once. Every device is signed out."""
         lanes.move_to(lanes.SLOW)

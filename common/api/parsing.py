@@ -33,10 +33,14 @@ def validate(shape: type[Serializer[Any]], data: Any) -> Json:
     try:
         return _validator(shape, get_language()).run_validation(data)
     except ValidationError as error:
-        errors: dict[str, list[str]] = {}
-        for name, message in _flatten(error.detail, ()):
-            errors.setdefault(name, []).append(message)
-        raise Invalid(errors) from error
+        raise as_invalid(error) from error
+
+
+def as_invalid(error: ValidationError) -> Invalid:
+    errors: dict[str, list[str]] = {}
+    for name, message in _flatten(error.detail, ()):
+        errors.setdefault(name, []).append(message)
+    return Invalid(errors or {"body": [Invalid.detail]})
 
 
 def validate_query(shape: type[Serializer[Any]], query: QueryDict) -> Json:

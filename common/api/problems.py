@@ -1,18 +1,29 @@
 """Turn any exception into an RFC 9457 problem, in the active language."""
 
 import logging
+from http.client import responses
 from typing import Any
 
 import orjson
-from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig, SuspiciousOperation
-from django.http import HttpResponse
+from django.core.exceptions import BadRequest, DisallowedHost, PermissionDenied, RequestDataTooBig, SuspiciousOperation
+from django.http import Http404, HttpResponse
 from django.utils.translation import gettext, gettext_noop
+from rest_framework import exceptions as drf
 
+from common import errors
+from common.api.parsing import as_invalid
 from common.database import OUTAGES
 from common.errors import Invalid, Malformed, Problem, ServerError, TooLarge, Unauthenticated, Unavailable
 
 log = logging.getLogger(__name__)
 CONTENT_TYPE = "application/problem+json"
+_OF_DRF: dict[str, type[Problem]] = {
+    drf.ParseError.default_code: Malformed,
+    drf.PermissionDenied.default_code: errors.Forbidden,
+    drf.NotFound.default_code: errors.NotFound,
+    drf.MethodNotAllowed.default_code: errors.MethodNotAllowed,
+    drf.UnsupportedMediaType.default_code: errors.UnsupportedMediaType,
+}
 
 
 def as_problem(error: BaseException) -> Problem:
@@ -27,8 +38,29 @@ def as_problem(error: BaseException) -> Problem:
         return Invalid({"Host": [gettext_noop("This server does not go by that name. Set STB_PUBLIC_URL to it.")]})
     if isinstance(error, BadRequest | SuspiciousOperation):
         return Malformed(gettext_noop("The request cannot be read."))
+    if isinstance(error, Http404):
+        return errors.NotFound()
+    if isinstance(error, PermissionDenied):
+        return errors.Forbidden()
+    if isinstance(error, drf.APIException):
+        return _from_drf(error)
     log.error("Unexpected error", exc_info=error)
     return ServerError()
+
+
+def _from_drf(error: drf.APIException) -> Problem:
+    if isinstance(error, drf.ValidationError):
+        return as_invalid(error)
+    if isinstance(error, drf.Throttled):
+        return errors.RateLimited(getattr(error, "wait", None) or 1)
+    if isinstance(error, drf.NotAuthenticated | drf.AuthenticationFailed):
+        return Unauthenticated()
+    # DRF has translated its own detail, and a view's may hold a % sign.
+    problem = _OF_DRF.get(error.default_code, Problem)("%(text)s", text=error.detail)
+    if type(problem) is Problem:
+        status = error.status_code
+        vars(problem).update(status=status, code=error.default_code, title=responses.get(status, ServerError.title))
+    return problem
 
 
 def problem_json(problem: Problem) -> dict[str, Any]:
@@ -39,9 +71,9 @@ def problem_json(problem: Problem) -> dict[str, Any]:
         "detail": gettext(problem.detail) % problem.values,
     } | problem.extra
     if isinstance(problem, Invalid):
-        errors = {name: [gettext(str(message)) for message in messages] for name, messages in problem.errors.items()}
-        name, messages = next(iter(errors.items()))
-        body |= {"detail": f"{name}: {messages[0]}", "errors": errors}
+        fields = {name: [gettext(str(message)) for message in messages] for name, messages in problem.errors.items()}
+        name, messages = next(iter(fields.items()))
+        body |= {"detail": f"{name}: {messages[0]}", "errors": fields}
     return body
 
 

@@ -48,10 +48,10 @@ def operation(
     answers: Any = None,
     status: int = 200,
     errors: Sequence[int] = (),
-    auth: list[Any] = SIGNED_IN,
+    auth: list[Any] | None = None,
     conditional: bool = False,
 ) -> Callable[[Any], Any]:
-    """`errors` are the statuses beyond those that any route can answer."""
+    """`errors` are the statuses beyond those that any route can answer. `auth` follows from the view's permissions."""
     problems = {400, 401, 403, 413, 415, 429, 500, 503, *errors}
     responses: dict[Any, Any] = {status: OpenApiResponse(answers, HTTPStatus(status).phrase)}
     if conditional:

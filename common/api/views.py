@@ -28,7 +28,6 @@ def download(body: Any, filename: str) -> HttpResponse:
 
 class JsonView(APIView):
     def read_body(self, shape: type[Serializer[Any]]) -> Json:
-        # DRF's request.data goes by Content-Length, and so takes a chunked body for an empty one.
         request = self.request._request
         if not request.body.strip():
             return validate(shape, {})
@@ -39,10 +38,10 @@ class JsonView(APIView):
     def read_query(self, shape: type[Serializer[Any]]) -> Json:
         return validate_query(shape, self.request.query_params)
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        # There is one format and one version, so there is nothing to negotiate.
-        self.format_kwarg = None
-        self.perform_authentication(request)
+    def check_permissions(self, request: Request) -> None:
+        # Anyone may learn which methods a path takes.
+        if request.method != "OPTIONS" and hasattr(self, str(request.method).lower()):
+            super().check_permissions(request)
 
     def options(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         return answer(status=204)

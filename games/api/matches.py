@@ -4,12 +4,13 @@ import hashlib
 
 from django.http import HttpResponse
 from django.utils.http import parse_etags
+from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
 from common import lanes
 from common.api.paging import newest_first, next_url
-from common.api.schema import ANYONE, operation, page_of
+from common.api.schema import operation, page_of
 from common.api.views import answer
 from games.api import bodies, shapes
 from games.api.commands import CreateView
@@ -19,13 +20,14 @@ TAG = "matches"
 
 
 class MatchesView(CreateView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
     @operation(
         "listPublicMatches",
         "Public matches, newest first",
         tag=TAG,
         parameters=[bodies.MatchListQuery],
         answers=page_of(shapes.Match),
-        auth=ANYONE,
     )
     def get(self, request: Request) -> HttpResponse:
         query = self.read_query(bodies.MatchListQuery)
@@ -54,6 +56,8 @@ class MyMatchesView(PlayerView):
 
 
 class MatchView(PlayerView):
+    permission_classes = [AllowAny]
+
     @operation(
         "getMatch",
         "A match",
@@ -61,7 +65,6 @@ class MatchView(PlayerView):
         parameters=[bodies.MatchQuery],
         answers=shapes.Match,
         errors=[404],
-        auth=ANYONE,
         conditional=True,
     )
     def get(self, request: Request, id: str) -> HttpResponse:
@@ -80,6 +83,8 @@ class MatchView(PlayerView):
 
 
 class EventsView(PlayerView):
+    permission_classes = [AllowAny]
+
     @operation(
         "listEvents",
         "A match's events, oldest first",
@@ -87,7 +92,6 @@ class EventsView(PlayerView):
         parameters=[bodies.EventsQuery],
         answers=shapes.EventPage,
         errors=[404],
-        auth=ANYONE,
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         query = self.read_query(bodies.EventsQuery)
@@ -98,9 +102,9 @@ class EventsView(PlayerView):
 
 
 class RecordView(PlayerView):
-    @operation(
-        "getRecord", "A match with all its events", tag=TAG, answers=shapes.MatchRecord, errors=[404], auth=ANYONE
-    )
+    permission_classes = [AllowAny]
+
+    @operation("getRecord", "A match with all its events", tag=TAG, answers=shapes.MatchRecord, errors=[404])
     def get(self, request: Request, id: str) -> HttpResponse:
         """Save it, and `shutthebox verify FILE` checks its rules and dice without a server."""
         lanes.move_to(lanes.SLOW)
@@ -114,13 +118,14 @@ class InviteView(PlayerView):
 
 
 class InvitedMatchView(PlayerView):
+    permission_classes = [AllowAny]
+
     @operation(
         "getInvitedMatch",
         "The waiting match that a code leads to",
         tag=TAG,
         answers=shapes.Match,
         errors=[404],
-        auth=ANYONE,
     )
     def get(self, request: Request, code: str) -> HttpResponse:
         return answer(present.show(queries.invited_to(code)))

@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext_noop
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
@@ -11,7 +12,7 @@ from accounts.api.shapes import Player
 from common import ids
 from common.api.fields import Choice, Id, Integer, Shape
 from common.api.paging import PageQuery, newest_first, next_url, read_cursor, write_cursor
-from common.api.schema import ANYONE, operation, page_of
+from common.api.schema import operation, page_of
 from common.api.views import answer
 from common.errors import Invalid, NotFound
 from games.services import players
@@ -59,7 +60,9 @@ class BoardQuery(PageQuery):
 
 
 class ProfileView(PlayerView):
-    @operation("getPlayer", "A player, with statistics", tag=TAG, answers=PlayerProfile, errors=[404], auth=ANYONE)
+    permission_classes = [AllowAny]
+
+    @operation("getPlayer", "A player, with statistics", tag=TAG, answers=PlayerProfile, errors=[404])
     def get(self, request: Request, id: str) -> HttpResponse:
         return answer(players.profile(id))
 
@@ -74,6 +77,8 @@ class MyRatingsView(PlayerView):
 
 
 class LeaderboardView(PlayerView):
+    permission_classes = [AllowAny]
+
     @operation(
         "getLeaderboard",
         "The best registered players",
@@ -81,7 +86,6 @@ class LeaderboardView(PlayerView):
         parameters=[BoardQuery, OpenApiParameter("board", str, OpenApiParameter.PATH, enum=players.BOARD_NAMES)],
         answers=Leaderboard,
         errors=[404],
-        auth=ANYONE,
     )
     def get(self, request: Request, board: str) -> HttpResponse:
         """`wins` counts rated matches. A player with nothing to count is not listed."""

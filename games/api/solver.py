@@ -6,12 +6,13 @@ from typing import Any
 from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
 from common.api.fields import Boolean, Choice, Integer, QueryChoice, QueryInteger, Shape, Text
 from common.api.parsing import Json
-from common.api.schema import ANYONE, operation
+from common.api.schema import operation
 from common.api.views import answer
 from games.api.event_shapes import numbers
 from games.engine.rules import VARIANTS, Rules, Tiles
@@ -112,16 +113,20 @@ class Analysis(Shape):
 
 
 def _about_a_match(name: str, summary: str, answers: type[Shape]) -> Any:
-    return operation(name, summary, tag=TAG, parameters=[GoalQuery], answers=answers, errors=[404, 409], auth=ANYONE)
+    return operation(name, summary, tag=TAG, parameters=[GoalQuery], answers=answers, errors=[404, 409])
 
 
 class SolveView(PlayerView):
-    @operation("solve", "The best play in any position", tag=TAG, parameters=[SolveQuery], answers=Advice, auth=ANYONE)
+    permission_classes = [AllowAny]
+
+    @operation("solve", "The best play in any position", tag=TAG, parameters=[SolveQuery], answers=Advice)
     def get(self, request: Request) -> HttpResponse:
         return answer(solving.solve(**self.read_query(SolveQuery)))
 
 
 class HintView(PlayerView):
+    permission_classes = [AllowAny]
+
     @_about_a_match("getHint", "The best play for the current turn", Advice)
     def get(self, request: Request, id: str) -> HttpResponse:
         goal = self.read_query(GoalQuery).get("goal")
@@ -129,6 +134,8 @@ class HintView(PlayerView):
 
 
 class AnalysisView(PlayerView):
+    permission_classes = [AllowAny]
+
     @_about_a_match("getAnalysis", "How much of a finished match was luck", Analysis)
     def get(self, request: Request, id: str) -> HttpResponse:
         goal = self.read_query(GoalQuery).get("goal")

@@ -21,6 +21,7 @@ class Handler(httpx.BaseTransport):
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
     def handle_request(self, request):
+        request.read()
         return self.run(self._answer(request))
 
     def run(self, coroutine):

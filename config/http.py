@@ -48,6 +48,9 @@ class HttpApplication(BaseHandler):
                 raise TooLarge
             if probe:
                 response: HttpResponseBase = await probe(headers.get(b"authorization", b""))
+            elif _is_preflight(scope, headers):
+                # It needs no thread. If it were refused, a browser would never see the real request's 503.
+                response, route = self._run(scope, body)
             else:
                 lane = lanes.QUICK if scope["path"].startswith(API_PREFIX) else lanes.SLOW
                 response, route = await lanes.run(self._run, _with_scheme(scope, headers), body, lane=lane)
@@ -68,6 +71,11 @@ class HttpApplication(BaseHandler):
         # DRF would take a chunked body for an empty one.
         request.META["CONTENT_LENGTH"] = str(len(body))
         return self.get_response(request), request.resolver_match
+
+
+def _is_preflight(scope: Json, headers: dict[bytes, bytes]) -> bool:
+    asks = scope["method"] == "OPTIONS" and b"access-control-request-method" in headers
+    return asks and scope["path"].startswith(API_PREFIX)
 
 
 def _with_scheme(scope: Json, headers: dict[bytes, bytes]) -> Json:
@@ -94,6 +102,7 @@ def refusal(problem: Problem, accept_language: bytes | None = None) -> HttpRespo
     with translation.override(languages.preferred((accept_language or b"").decode("latin-1"))):
         response = problem_response(problem)
     response["Access-Control-Allow-Origin"] = "*"
+    response["Access-Control-Expose-Headers"] = ", ".join(settings.CORS_EXPOSE_HEADERS)
     return response
 
 

@@ -2,12 +2,13 @@
 
 import math
 import time
+from functools import lru_cache
 from http import HTTPStatus
 from io import BytesIO
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
-from twisted.web.http import HTTPChannel
+from twisted.web.http import HTTPChannel, datetimeToString
 
 from common.api.parsing import MAX_BYTES
 from common.errors import Malformed, Problem, ServerError, TooLarge, gettext_noop
@@ -22,6 +23,7 @@ IDLE_SECONDS = 75
 LINGER_SECONDS = 5
 
 UNREADABLE = gettext_noop("The request cannot be read.")
+_date = lru_cache(maxsize=1)(datetimeToString)
 
 
 class Request(WebRequest):
@@ -83,6 +85,8 @@ class Channel(HTTPChannel):
             super().allContentReceived()
 
     def writeHeaders(self, version: bytes, code: bytes, reason: bytes, headers: Any) -> None:
+        # Other ASGI servers add this themselves.
+        headers.setRawHeaders(b"Date", [_date(int(time.time()))])
         if self.factory.draining:
             self.persistent = False
             headers.setRawHeaders(b"Connection", [b"close"])
@@ -101,7 +105,7 @@ class Channel(HTTPChannel):
         asked = self.requests[-1].requestHeaders.getRawHeaders(b"Accept-Language") if self.requests else None
         response = refusal(problem, asked[0] if asked else None)
         lines = [f"HTTP/1.1 {problem.status} {HTTPStatus(problem.status).phrase}".encode(), b"Connection: close"]
-        lines += [b": ".join(header) for header in raw_headers(response)]
+        lines += [b": ".join(header) for header in [(b"Date", _date(int(time.time()))), *raw_headers(response)]]
         transport: Any = self.transport
         transport.write(b"\r\n".join([*lines, b"", response.content]))
 

@@ -1,9 +1,12 @@
 """What reaches a real server: odd bodies, odd paths and broken HTTP."""
 
 import socket
+import time
 
 import pytest
+from django.utils.http import parse_http_date
 
+from common import lanes
 from tests.support.client import invalid, ok, refused
 
 JSON = {"Content-Type": "application/json"}
@@ -131,6 +134,25 @@ def test_any_origin_may_call_the_api(server):
         allowed["Access-Control-Allow-Origin"] == "*" and "idempotency-key" in allowed["Access-Control-Allow-Headers"]
     )
     assert server.api.get("/nowhere", headers=asking).headers["Access-Control-Allow-Origin"] == "*"
+
+
+def test_every_answer_carries_one_date(server):
+    answers = [server.http.get(path) for path in ("/", "/healthz", "/api/v1/nowhere", "/static/client/main.js")]
+    for answer in (*answers, server.api.post("/auth/guest", content=b" " * 70_000)):
+        (date,) = answer.headers.get_list("Date")
+        assert abs(parse_http_date(date) - time.time()) < 60
+
+
+def test_a_page_on_another_origin_can_read_a_refusal_at_the_door(api):
+    page = {"Origin": "https://app.example"}
+    with lanes.refusing():
+        asked = api.request("OPTIONS", "/matches", headers=page | {"Access-Control-Request-Method": "POST"})
+        refusal = api.post("/matches", headers=page)
+    assert asked.status_code == 200 and "authorization" in asked.headers["Access-Control-Allow-Headers"]
+    assert refused(refusal, 503, "unavailable") and refusal.headers["Retry-After"]
+    for response in (refusal, api.get("/me", headers=page)):
+        assert response.headers["Access-Control-Allow-Origin"] == "*"
+        assert {"retry-after", "date"} <= set(response.headers["Access-Control-Expose-Headers"].split(", "))
 
 
 def test_well_known_files_are_served_from_the_data_folder_alone(server):

@@ -16,7 +16,7 @@ RECIPE = [
     ("games/api/event_shapes.py", "class Rules(Shape):\n", '    lid = Choice(VARIANTS["lid"], required=False)\n'),
     # Beyond the recipe: a new field in an event, and a function with another name.
     ("games/engine/events.py", "    nonce: str\n", '    felt: str = "green"\n'),
-    ("games/engine/decide.py", "count), number, nonce", ', "red" if nonce else "green"'),
+    ("games/engine/decide.py", "count), number, nonce", ', "red" if nonce and number == 1 else "green"'),
     ("games/services/play.py", "def resign", "_now"),
     ("games/services/play.py", "sender.player, seat, version))\n    )\n", "resign = resign_now\n"),
 ]

@@ -1,4 +1,4 @@
-"""Prepared statements on PostgreSQL, through psycopg's libpq layer.
+"""Statements on PostgreSQL, prepared or several at once, through psycopg's libpq layer.
 
 A cursor gives up the interpreter lock several times for each query, and under load each time is a switch of threads.
 One blocking call gives it up once.
@@ -11,11 +11,12 @@ from typing import Any
 
 import psycopg
 from psycopg.adapt import Transformer
-from psycopg.pq import DiagnosticField, ExecStatus, TransactionStatus
+from psycopg.pq import DiagnosticField, Escaping, ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
 
 # The classes of error that a statement can get by being out of date: a column has another type, or it is gone.
 _STALE = (b"0A", b"22", b"26", b"42")
+Statement = tuple[str, Sequence[Any]]
 
 
 def run(connection: psycopg.Connection, statement: str, values: Sequence[Any], keep: bool = True) -> list[Any]:
@@ -24,20 +25,37 @@ def run(connection: psycopg.Connection, statement: str, values: Sequence[Any], k
     With `keep`, the session remembers the statement. One in a transaction is never kept: if it turned out to be out of
     date, it could not be tried again.
     """
-    libpq, ours = connection.pgconn, vars(connection)
-    if "our_loader" not in ours:
-        ours.update(our_loader=Transformer(connection), our_statements=set())
-    name, numbered = _compiled(statement, len(values))
-    texts: list[Any] = [None if value is None else str(value).encode() for value in values]
-    if keep and connection.autocommit:
-        result = _run_kept(libpq, ours["our_statements"], name, numbered, texts)
-    else:
-        if not connection.autocommit and libpq.transaction_status == TransactionStatus.IDLE:
-            # Django's atomic() leaves it to the first query to begin the transaction.
-            _checked(libpq.exec_(b"BEGIN"))
-        result = libpq.exec_params(numbered, texts)
-    ours["our_loader"].set_pgresult(_checked(result))
-    return ours["our_loader"].load_rows(0, result.ntuples, tuple) if result.ntuples else []
+    if not (keep and connection.autocommit):
+        return run_all(connection, [(statement, values)])
+    known = vars(connection).setdefault("our_statements", set())
+    return _rows(connection, _run_kept(connection.pgconn, known, *_compiled(statement, len(values)), _texts(values)))
+
+
+def run_all(connection: psycopg.Connection, statements: Sequence[Statement]) -> list[Any]:
+    """In one round trip, stopping at the first that fails. Return the last one's rows."""
+    libpq = connection.pgconn
+    quote = Escaping(libpq).escape_literal
+    script = [
+        statement.encode() % tuple(b"NULL" if text is None else quote(text) for text in _texts(values))
+        for statement, values in statements
+    ]
+    if not connection.autocommit and libpq.transaction_status == TransactionStatus.IDLE:
+        # Django's atomic() leaves it to the first query to begin the transaction.
+        script.insert(0, b"BEGIN")
+    return _rows(connection, libpq.exec_(b";\n".join(script)))
+
+
+def _texts(values: Sequence[Any]) -> list[Any]:
+    return [None if v is None else (rf"\x{v.hex()}" if isinstance(v, bytes) else str(v)).encode() for v in values]
+
+
+def _rows(connection: psycopg.Connection, result: PGresult) -> list[Any]:
+    if not _checked(result).ntuples:
+        return []
+    if (loader := vars(connection).get("our_loader")) is None:
+        loader = vars(connection)["our_loader"] = Transformer(connection)
+    loader.set_pgresult(result)
+    return loader.load_rows(0, result.ntuples, tuple)
 
 
 def _run_kept(libpq: PGconn, known: set[bytes], name: bytes, numbered: bytes, texts: list[Any]) -> PGresult:

@@ -1,6 +1,7 @@
 """Run hand-written SQL. The ORM takes longer to build a query than the database takes to answer it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
@@ -8,6 +9,7 @@ from uuid import UUID
 
 from django.db import connections
 from django.db.models import Model
+from django.db.transaction import atomic
 
 from common import prepared
 from common.batches import batches
@@ -19,16 +21,66 @@ _CHUNK = 200
 
 def run(statement: str, values: Sequence[Any] = ()) -> list[Any]:
     """Values are marked %s. Ids go in as UUIDs; `as_id` reads one that comes out."""
+    connection = _ready_for(statement)
+    with connection.wrap_database_errors:
+        if connection.vendor == "sqlite":
+            rows = connection.connection.execute(statement.replace("%s", "?"), [*map(_for_sqlite, values)])
+            return [[*map(_from_sqlite, row)] for row in rows]
+        if connection.unsent:
+            return _send(connection, (statement, values))
+        return prepared.run(connection.connection, statement, values, keep=not connection.pooled)
+
+
+def execute(statement: str, values: Sequence[Any] = ()) -> None:
+    """`run`, for a statement whose answer is not needed."""
+    if getattr(connections["default"], "unsent", None) is None:
+        run(statement, values)
+    else:
+        _ready_for(statement).unsent.append((statement, values))
+
+
+@contextmanager
+def transaction() -> Iterator[None]:
+    """`atomic`, with few round trips and no savepoint.
+
+    On PostgreSQL, `execute`, `insert` and `upsert` are sent with the next query or the commit, so that is where their
+    errors are raised.
+    """
+    connection: Any = connections["default"]
+    commit = [] if connection.in_atomic_block else [("COMMIT", ())]
+    with atomic(savepoint=False):
+        if connection.vendor == "sqlite" or connection.unsent is not None:
+            yield
+            return
+        connection.unsent = []
+        try:
+            with connection.execute_wrapper(_after_the_unsent):
+                yield
+            if connection.unsent and not connection.needs_rollback:
+                _send(connection, *commit)
+        finally:
+            connection.unsent = None
+
+
+def _ready_for(statement: str) -> Any:
     connection: Any = connections["default"]
     connection.ensure_connection()
     connection.validate_no_broken_transaction()
     if connection.queries_logged:
         connection.queries_log.append({"sql": statement, "time": "0"})
+    return connection
+
+
+def _send(connection: Any, *last: prepared.Statement) -> list[Any]:
+    statements, connection.unsent = [*connection.unsent, *last], []
     with connection.wrap_database_errors:
-        if connection.vendor == "sqlite":
-            rows = connection.connection.execute(statement.replace("%s", "?"), [*map(_for_sqlite, values)])
-            return [[*map(_from_sqlite, row)] for row in rows]
-        return prepared.run(connection.connection, statement, values, keep=not connection.pooled)
+        return prepared.run_all(connection.connection, statements)
+
+
+def _after_the_unsent(run_query: Callable[..., Any], *query: Any) -> Any:
+    if (connection := query[-1]["connection"]).unsent:
+        _send(connection)
+    return run_query(*query)
 
 
 def as_id(value: UUID | str) -> str:
@@ -48,7 +100,7 @@ def upsert(model: type[Model], rows: Iterable[Row], merging: Mapping[str, str] |
 def _write(model: type[Model], rows: Iterable[Row], merging: tuple[tuple[str, str], ...] | None) -> None:
     for chunk in batches(rows, _CHUNK):
         columns = tuple(chunk[0])
-        run(_statement(model, columns, len(chunk), merging), [row[name] for row in chunk for name in columns])
+        execute(_statement(model, columns, len(chunk), merging), [row[name] for row in chunk for name in columns])
 
 
 @lru_cache(maxsize=256)

@@ -35,10 +35,10 @@ def for_session(name: str) -> Iterator[None]:
         holder.rollback()
 
 
-def for_transaction(name: str) -> None:
-    """On SQLite, a transaction already excludes every other."""
+def for_transaction(name: str, shared: bool = False) -> None:
+    """A `shared` lock excludes only those that are not. On SQLite, a transaction already excludes every other."""
     if connection.vendor == "postgresql":
-        sql.run("SELECT pg_advisory_xact_lock(%s)", [_key(name)])
+        sql.execute(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}(%s::bigint)", [_key(name)])
 
 
 def _key(name: str) -> int:

@@ -12,6 +12,8 @@ from common.backends.failures import Storing
 
 class DatabaseWrapper(Storing, base.DatabaseWrapper):
     pooled = False
+    # Statements that `sql.transaction` is holding back.
+    unsent: list[Any] | None = None
     _at_each_begin = ""
 
     def init_connection_state(self) -> None:

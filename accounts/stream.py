@@ -68,7 +68,7 @@ class Feed(Generic[N]):
     async def poll(self) -> None:
         now = times.now()
         for batch in batches([*self._listeners]):
-            for player, news in await lanes.run(self._read, batch):
+            for player, news in await lanes.run(self._read, batch, lane=lanes.UPKEEP):
                 for listener in tuple(self._listeners.get(player, ())):
                     with tasks.surviving(f"Passing on a {self._kind.__name__}"):
                         listener(news)

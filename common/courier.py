@@ -84,7 +84,7 @@ class Courier(Generic[P]):
     def __init__(self, model: type[P], prepare: Callable[[P], Sending | None]) -> None:
         self._rows, self._prepare, self._name = model._default_manager, prepare, model.__name__
         # A process that is stopping does not wait for a lane's threads.
-        self._senders = lanes.Lane(self._name, THREADS)
+        self._senders = lanes.for_sending(self._name, THREADS)
         # Kept between calls of `deliver`, so that what was sent while the database was away is not sent again.
         self._unsettled: dict[asyncio.Future[tuple[P, bool]], P] = {}
 
@@ -95,14 +95,14 @@ class Courier(Generic[P]):
         """Keep the senders busy until nothing is due or under way."""
         while True:
             if ended := [sending for sending in self._unsettled if sending.done()]:
-                await lanes.run(self.settle, [sending.result() for sending in ended], lane=lanes.SLOW)
+                await lanes.run(self.settle, [sending.result() for sending in ended], lane=lanes.COURIERS)
                 for sending in ended:
                     del self._unsettled[sending]
             soon = times.now() + LEASE - RENEW_AFTER
             if ending := [parcel for parcel in self._unsettled.values() if parcel.due_at <= soon]:
-                await lanes.run(self.renew, ending, lane=lanes.SLOW)
+                await lanes.run(self.renew, ending, lane=lanes.COURIERS)
             if free := THREADS - len(self._unsettled):
-                for parcel, send in await lanes.run(self.claim, free, lane=lanes.SLOW):
+                for parcel, send in await lanes.run(self.claim, free, lane=lanes.COURIERS):
                     self._unsettled[lanes.start(self.attempt, parcel, send, lane=self._senders)] = parcel
             if not self._unsettled:
                 return

@@ -1,5 +1,6 @@
 """Errors with stable codes. Standard library only, so that the engine can raise them."""
 
+import random
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -107,3 +108,14 @@ class Unavailable(Problem):
     title = gettext_noop("Unavailable")
     detail = gettext_noop("The database cannot be reached, or cannot store. Try again in a moment.")
     retry_after = 1
+
+
+class Overloaded(Unavailable):
+    """Each client is told another time, so that they do not all come back together. A socket has no header for it."""
+
+    detail = gettext_noop("The server has too much of this work waiting. Try again in a moment.")
+    LONGEST_PAUSE = 3
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.retry_after = self.extra["retry_after"] = random.randint(1, self.LONGEST_PAUSE)

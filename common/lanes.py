@@ -1,84 +1,72 @@
-"""The threads on which Django runs. Each keeps one database connection, so the lanes are also the pool.
+"""Every lane on which Django runs. Each thread keeps one database connection, so the lanes are also the pool.
 
-Work starts in a quick lane. Anything that turns out to be slow, such as hashing a password, calls `move_to`
-before it has changed anything, and is run again from the top in another lane. So slow work never holds up moves.
+A door picks the lane. Work that turns out to be slow, such as a long replay, calls `move_to` before it has changed
+anything, and is run again from the top in another lane. So slow work never holds up moves.
 """
 
 import asyncio
 import math
+import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import copy_context
-from queue import SimpleQueue
-from threading import Thread, local
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
 from django.db import connections
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
-from common import database, tasks
-from common.errors import Unavailable, gettext_noop
+from common.errors import Unavailable
+from common.threads import IDLE_SECONDS as IDLE_SECONDS
+from common.threads import HasLeft, Job, Lane, Rank, settle, this_thread
 
 T = TypeVar("T")
-_thread = local()
-_awaited: set[asyncio.Future[Any]] = set()
+
+if connections["default"].vendor == "sqlite":
+    # SQLite has one writer, and lets rivals sleep and retry in no order. A queue is both fairer and faster.
+    MOVES = QUICK = QUICK_MATCHES = Lane("quick", 1, quick=True, patience=1, at_once=32)
+else:
+    # Moves that need one statement and no lock. The others go on to QUICK, and come first there.
+    MOVES = Lane("moves", 2, quick=True, patience=1, at_once=32)
+    QUICK = Lane("quick", 4, quick=True, patience=1)
+    # These take turns at one lock.
+    QUICK_MATCHES = Lane("quick-match", 4, quick=True, patience=1)
+# Pages, the admin, and the API's rare and slowish calls.
+SLOW = Lane("slow", 3, patience=5)
+# A hash takes a whole core.
+PASSWORDS = Lane("passwords", min(2, max(1, (os.cpu_count() or 1) // 2)), patience=5)
+# An issuer that hangs must hold up nothing but its own sign-ins.
+ISSUERS = Lane("openid", 4, most_waiting=100, seldom=True, patience=10)
+# Work whose cost grows with a log's length.
+REPLAYS = Lane("replays", 1, patience=5)
+# The parts of streamed answers.
+DOWNLOADS = Lane("downloads", 1)
+# Tables that take seconds have a lane apart from those that take a fraction of one.
+SOLVER = Lane("solver", 1, most_waiting=200, patience=20)
+HEAVY_SOLVER = Lane("solver-heavy", 1, most_waiting=50, seldom=True, patience=60)
+# A move that waits for a table must not wait behind anonymous questions too.
+COLD_MOVES = Lane("hops", 1, seldom=True, patience=20)
+
+# The server's own work is never refused: each of its loops waits for one job before it hands over the next.
+TICKS = Lane("clock", 1)
+LAPSES = Lane("lapses", 2, quick=True)
+UPKEEP = Lane("upkeep", 1, quick=True)
+COURIERS = Lane("couriers", 1)
+CHORES = Lane("chores", 1)
+SCRAPES = Lane("metrics", 1, seldom=True)
+
+
+def for_sending(name: str, threads: int) -> Lane:
+    """A courier's own threads, which use no database."""
+    return Lane(name, threads)
+
+
+# Each with its rank, and the time at which it came to its first lane.
+_awaited: dict[asyncio.Future[Any], tuple[Rank, float]] = {}
+_done_before: ContextVar[frozenset[Hashable]] = ContextVar("done_before", default=frozenset())
 _refusing = False
-# A connection that has rested for this long is looked at before it is used.
-IDLE_SECONDS = 0.1
-Job = tuple[asyncio.Future[Any], Callable[..., Any], tuple[Any, ...]]
-
-
-class Lane:
-    """A lane that is `seldom` used gives its connections back after each job."""
-
-    def __init__(
-        self, name: str, threads: int, most_waiting: float = math.inf, quick: bool = False, seldom: bool = False
-    ) -> None:
-        self.room = threads + most_waiting
-        self.quick, self.seldom = quick, seldom
-        self.jobs: SimpleQueue[Job] = SimpleQueue()
-        self._unstarted = [Thread(target=self._work, name=name, daemon=True) for _ in range(threads)]
-
-    def submit(self, job: Job) -> None:
-        while self._unstarted:
-            self._unstarted.pop().start()
-        self.jobs.put(job)
-
-    def _work(self) -> None:
-        _thread.lane, idle_since = self, 0.0
-        while True:
-            result, work, args = self.jobs.get()
-            if not result.done():
-                mailbox = tasks.mailbox_of(result.get_loop())
-                outcome = self._attempt(work, args, time.monotonic() - idle_since)
-                with suppress(RuntimeError):  # The loop has closed.
-                    mailbox.post(_settle, result, *outcome)
-                idle_since = time.monotonic()
-
-    def _attempt(
-        self, work: Callable[..., Any], args: tuple[Any, ...], idle: float
-    ) -> tuple[Any, BaseException | None]:
-        try:
-            database.drop_dead_connection(ask=idle > IDLE_SECONDS)
-            return work(*args), None
-        except BaseException as error:
-            return None, error
-        finally:
-            if self.seldom:
-                with tasks.surviving("Closing a connection"):
-                    connections.close_all()
-
-
-def _settle(result: asyncio.Future[Any], value: Any, error: BaseException | None) -> None:
-    if not result.done():
-        result.set_exception(error) if error else result.set_result(value)
-
-
-# SQLite has one writer, and lets rivals sleep and retry in no order. A queue is both fairer and faster.
-QUICK = Lane("quick", 1 if connections["default"].vendor == "sqlite" else 4, quick=True)
-SLOW = Lane("slow", 4)
+_move_refused_at = -math.inf
 
 
 class _Moved(BaseException):
@@ -89,44 +77,101 @@ class _Moved(BaseException):
 
 
 def is_quick() -> bool:
-    return hasattr(_thread, "lane") and _thread.lane.quick
+    return hasattr(this_thread, "lane") and this_thread.lane.quick
 
 
 def move_to(lane: Lane) -> None:
     """Leave a quick lane. Anywhere else, such as in a management command, carry on."""
-    if is_quick() and _thread.lane is not lane:
+    if is_quick() and this_thread.lane is not lane:
         raise _Moved(lane)
+
+
+def step_aside() -> None:
+    """For a move that needs several round trips, or may wait for a lock: the moves beside it must not."""
+    if getattr(this_thread, "lane", None) is MOVES:
+        move_to(QUICK)
+
+
+def is_first_time(step: Hashable) -> bool:
+    """False if this job took the step before it changed lanes."""
+    if not hasattr(this_thread, "lane"):
+        return True
+    done = _done_before.get()
+    _done_before.set(done | {step})
+    return step not in done
 
 
 @receiver(connection_created)
 def _limit_waiting(connection: Any, **signal: Any) -> None:
-    """A lock that a frozen process holds must not fill a quick lane, nor may such a lane hold one for ever."""
-    if connection.vendor == "postgresql" and is_quick():
-        connection.configure(lock_timeout="2s", idle_in_transaction_session_timeout="10s")
+    """A lock that a frozen process holds must not fill a quick lane, nor may any lane hold one for ever."""
+    if connection.vendor == "postgresql" and hasattr(this_thread, "lane"):
+        waiting = {"lock_timeout": "2s"} if is_quick() else {}
+        connection.configure(**waiting, idle_in_transaction_session_timeout="10s" if is_quick() else "30s")
 
 
-async def run(work: Callable[..., T], *args: Any, lane: Lane = QUICK) -> T:
+def refusal(lane: Lane, rank: Rank = Rank.OTHER) -> Unavailable | None:
+    """Why such work would not be taken now. A door may ask before it spends anything on a request."""
     if _refusing:
-        raise Unavailable
-    if lane.room <= 0:
-        raise Unavailable(gettext_noop("The server has too much of this work waiting. Try again in a moment."))
+        return Unavailable()
+    if lane.room <= 0 or lane.is_behind(rank) or (lane.quick and rank is Rank.OTHER and _makes_way(lane)):
+        return lane.refusal("full")
+    return None
+
+
+def _makes_way(lane: Lane) -> bool:
+    """Reads and new matches share the processor with moves, so they are refused while those wait."""
+    return lane.patience < math.inf and MOVES.is_behind(Rank.MOVE)
+
+
+async def run(
+    work: Callable[..., T], *args: Any, lane: Lane = QUICK, rank: Rank = Rank.OTHER, has_left: HasLeft = None
+) -> T:
+    """If the work has to wait, and `has_left` then says that its client has gone, the caller is cancelled."""
+    global _move_refused_at
+    arrival, in_context = (rank, time.monotonic()), copy_context().run
+    while True:
+        try:
+            if refused := refusal(lane, rank):
+                raise refused
+            return await _await_in(lane, Job(_future(), in_context, (work, *args), rank, has_left), arrival)
+        except _Moved as moved:
+            lane = moved.lane
+        except Unavailable:
+            if rank <= Rank.MOVE:
+                _move_refused_at = time.monotonic()
+            raise
+
+
+async def _await_in(lane: Lane, job: Job, arrival: tuple[Rank, float]) -> Any:
     lane.room -= 1
-    _awaited.add(result := start(work, *args, lane=lane))
+    _awaited[job.result] = arrival
+    lane.submit(job)
     try:
-        return await result
-    except _Moved as moved:
-        next_lane = moved.lane
+        return await job.result
     finally:
         lane.room += 1
-        _awaited.discard(result)
-    return await run(work, *args, lane=next_lane)
+        del _awaited[job.result]
 
 
 def start(work: Callable[..., T], *args: Any, lane: Lane) -> asyncio.Future[T]:
     """`run`, for work that `refusing` must leave alone."""
-    result = asyncio.get_running_loop().create_future()
-    lane.submit((result, copy_context().run, (work, *args)))
+    lane.submit(Job(result := _future(), copy_context().run, (work, *args)))
     return result
+
+
+def _future() -> asyncio.Future[Any]:
+    return asyncio.get_running_loop().create_future()
+
+
+def longest_wait(rank: Rank) -> float:
+    """The seconds for which any work of this rank, or a better one, has gone unanswered."""
+    now = time.monotonic()
+    return now - min((arrived for its_rank, arrived in _awaited.values() if its_rank <= rank), default=now)
+
+
+def have_failed_players(since: float) -> bool:
+    """Whether anyone may have been kept from seeing a match, or moving in it, since this monotonic time."""
+    return MOVES.is_behind() or QUICK.is_behind() or max(MOVES.refused_at, QUICK.refused_at, _move_refused_at) >= since
 
 
 @contextmanager
@@ -135,7 +180,7 @@ def refusing() -> Iterator[None]:
     global _refusing
     _refusing = True
     for result in _awaited:
-        _settle(result, None, Unavailable())
+        settle(result, None, Unavailable())
     try:
         yield
     finally:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from common import context, counters, metrics
+from common import context, counters, lanes, metrics
 from common.errors import RateLimited
 
 MINUTE, HOUR = 60, 3600
@@ -19,7 +19,8 @@ class Limit(NamedTuple):
     seconds: int
 
     def hit(self, who: str | None = None) -> None:
-        self._count(who, 1, self.most)
+        if lanes.is_first_time((self.name, who)):
+            self._count(who, 1, self.most)
 
     def check(self, who: str | None = None) -> None:
         """Refuse if the next hit would be, without counting one."""

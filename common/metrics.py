@@ -13,6 +13,10 @@ SOCKETS = Gauge("stb_sockets", "Open sockets", multiprocess_mode="livesum")
 CLOSES = Counter("stb_socket_closes", "Sockets that the server closed", ["code"])
 LIMITED = Counter("stb_rate_limited", "Refusals by a rate limit", ["limit"])
 DELIVERIES = Counter("stb_deliveries", "Attempts to send a mail or a notification", ["kind", "outcome"])
+LANE_WAITS = Histogram(
+    "stb_lane_wait_seconds", "From joining a lane to being started", ["lane"], buckets=(0.005, 0.025, 0.1, 0.25, 1, 5)
+)
+LANE_REFUSALS = Counter("stb_lane_refusals", "Work that a lane refused or dropped", ["lane", "reason"])
 REDIS = Gauge("stb_redis_connections", "Processes that are connected to Redis", multiprocess_mode="livesum")
 
 

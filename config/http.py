@@ -21,13 +21,14 @@ from django.utils import translation
 from common import context, lanes, languages, metrics
 from common.api.parsing import MAX_BYTES, Json
 from common.api.problems import problem_response
-from common.errors import Malformed, Problem, TooLarge, gettext_noop
-from config.middleware import API_PREFIX
+from common.errors import Malformed, Overloaded, Problem, TooLarge, gettext_noop
+from config.door import API_PREFIX, way_for
 from config.probes import PROBES
 
 log = logging.getLogger("request")
 Receive = Callable[[], Awaitable[Json]]
 Send = Callable[[Json], Awaitable[None]]
+Route = ResolverMatch | None
 
 
 class HttpApplication(BaseHandler):
@@ -40,28 +41,42 @@ class HttpApplication(BaseHandler):
             if (message := await receive())["type"] == "http.disconnect":
                 return
             body, more = body + message.get("body", b""), message.get("more_body", False)
-        began, headers = time.perf_counter(), dict(scope["headers"])
-        request_id, route = context.begin(headers.get(b"x-request-id")), None
-        probe = PROBES.get(scope["path"].removesuffix("/"))
+        headers = dict(scope["headers"])
+        request_id = context.begin(headers.get(b"x-request-id"))
         try:
-            if len(body) > MAX_BYTES:
-                raise TooLarge
-            if probe:
+            if probe := PROBES.get(scope["path"].removesuffix("/")):
                 response: HttpResponseBase = await probe(headers.get(b"authorization", b""))
-            elif _is_preflight(scope, headers):
-                # It needs no thread. If it were refused, a browser would never see the real request's 503.
-                response, route = self._run(scope, body)
             else:
-                lane = lanes.QUICK if scope["path"].startswith(API_PREFIX) else lanes.SLOW
-                response, route = await lanes.run(self._run, _with_scheme(scope, headers), body, lane=lane)
+                response = await self._answer(_with_scheme(scope, headers), headers, body)
         except Problem as problem:
             response = refusal(problem, headers.get(b"accept-language"))
         response["X-Request-ID"] = request_id
-        if not probe:
-            _report(scope["method"], route, response.status_code, time.perf_counter() - began)
-        await _send(response, send)
+        await _send(response, send, _has_left(scope))
 
-    def _run(self, scope: Json, body: bytes) -> tuple[HttpResponseBase, ResolverMatch | None]:
+    async def _answer(self, scope: Json, headers: dict[bytes, bytes], body: bytes) -> HttpResponseBase:
+        began = time.perf_counter()
+        lane, rank, route = way_for(scope["method"], scope["path"].removeprefix(scope.get("root_path", "")))
+        try:
+            if len(body) > MAX_BYTES:
+                raise TooLarge
+            if _is_preflight(scope, headers):
+                # It needs no thread. If it were refused, a browser would never see the real request's 503.
+                response, route = self._run(scope, body, route)
+            else:
+                has_left = _has_left(scope)
+                response, route = await lanes.run(
+                    self._run, scope, body, route, lane=lane, rank=rank, has_left=has_left
+                )
+        except Problem as problem:
+            # A line in the log would cost more than a lane's refusal does.
+            _report(
+                scope["method"], route, problem.status, time.perf_counter() - began, type(problem) is not Overloaded
+            )
+            raise
+        _report(scope["method"], route, response.status_code, time.perf_counter() - began)
+        return response
+
+    def _run(self, scope: Json, body: bytes, route: Route) -> tuple[HttpResponseBase, Route]:
         if settings.DEBUG:
             reset_queries()
         try:
@@ -69,8 +84,12 @@ class HttpApplication(BaseHandler):
         except (ValueError, LookupError) as error:
             raise Malformed(gettext_noop("The request cannot be read.")) from error
         # DRF would take a chunked body for an empty one.
-        request.META["CONTENT_LENGTH"] = str(len(body))
+        request.META["CONTENT_LENGTH"], request.resolver_match = str(len(body)), route
         return self.get_response(request), request.resolver_match
+
+
+def _has_left(scope: Json) -> Callable[[], bool]:
+    return (scope.get("extensions") or {}).get(context.HAS_LEFT_EXTENSION, lambda: False)
 
 
 def _is_preflight(scope: Json, headers: dict[bytes, bytes]) -> bool:
@@ -85,13 +104,15 @@ def _with_scheme(scope: Json, headers: dict[bytes, bytes]) -> Json:
     return scope
 
 
-def _report(method: str, route: ResolverMatch | None, status: int, seconds: float) -> None:
+def _report(method: str, route: Route, status: int, seconds: float, logged: bool = True) -> None:
     """By its route and not its path, which is the caller's text and may hold an invite code."""
     method, name = method if method in HTTPMethod.__members__ else "OTHER", "unknown"
     if route:
         name = route.url_name or f"/{route.route}"
     metrics.REQUESTS.labels(method, name, status).inc()
     metrics.SECONDS.labels(name).observe(seconds)
+    if not logged:
+        return
     subject = route.kwargs.get("id") if route else None
     fields = {"method": method, "route": name, "id": subject, "status": status, "ms": round(1000 * seconds, 1)}
     log.info("%s %s %s %s %s ms", method, name, subject or "-", status, fields["ms"], extra={"fields": fields})
@@ -113,10 +134,10 @@ def raw_headers(response: HttpResponseBase) -> list[tuple[bytes, bytes]]:
     return [(name.encode("ascii"), value.encode("latin-1")) for name, value in headers]
 
 
-async def _send(response: HttpResponseBase, send: Send) -> None:
+async def _send(response: HttpResponseBase, send: Send, has_left: Callable[[], bool]) -> None:
     await send({"type": "http.response.start", "status": response.status_code, "headers": raw_headers(response)})
     if isinstance(response, StreamingHttpResponse):
         parts: Iterator[Any] = iter(response)
-        while (part := await lanes.run(next, parts, None, lane=lanes.SLOW)) is not None:
+        while not has_left() and (part := await lanes.run(next, parts, None, lane=lanes.DOWNLOADS)) is not None:
             await send({"type": "http.response.body", "body": part, "more_body": True})
     await send({"type": "http.response.body", "body": getattr(response, "content", b"")})

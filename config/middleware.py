@@ -2,15 +2,14 @@ from collections.abc import Callable
 
 from corsheaders.middleware import CorsMiddleware
 from django.http import HttpRequest, HttpResponseBase
-from django.urls import Resolver404, get_resolver
 from django.utils import translation
 
 from common import addresses, context, languages
 from common.api.problems import problem_response
 from common.errors import NotFound
+from config.door import API_PREFIX, api_route
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
-API_PREFIX = "/api/v1"
 
 
 def answer_api(pages: Handler) -> Handler:
@@ -30,12 +29,12 @@ def _call_api_view(request: HttpRequest) -> HttpResponseBase:
     translation.activate(languages.preferred(request.META.get("HTTP_ACCEPT_LANGUAGE", "")))
     try:
         request.get_host()
-        request.resolver_match = route = get_resolver("config.api_urls").resolve(request.path_info.removesuffix("/"))
+        request.resolver_match = route = request.resolver_match or api_route(request.path_info)
+        if route is None:
+            raise NotFound
         response = route.func(request, **route.kwargs)
         if hasattr(response, "render"):
             response = response.render()
-    except Resolver404:
-        response = problem_response(NotFound())
     except Exception as error:
         response = problem_response(error)
     response["X-Content-Type-Options"] = "nosniff"

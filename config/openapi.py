@@ -64,18 +64,18 @@ def _drop_notes(node: Any) -> None:
 @extend_schema(exclude=True)
 class OpenApiView(PlayerView):
     permission_classes = [AllowAny]
+    lane = lanes.SLOW
 
     def get(self, request: Request) -> HttpResponse:
-        lanes.move_to(lanes.SLOW)
         return answer(document())
 
 
 @extend_schema(exclude=True)
 class AsyncApiView(PlayerView):
     permission_classes = [AllowAny]
+    lane = lanes.SLOW
 
     def get(self, request: Request) -> HttpResponse:
-        lanes.move_to(lanes.SLOW)
         return answer(asyncapi.document(document()["components"]["schemas"]))
 
 

@@ -1,5 +1,6 @@
 """What machines ask of a server. They come by address, so these skip Django's check of the host."""
 
+import asyncio
 import secrets
 from uuid import UUID
 
@@ -12,7 +13,8 @@ from common.api.views import answer
 from common.errors import NotFound, Unauthenticated, Unavailable
 from games.store import log
 
-_SCRAPES = lanes.Lane("metrics", 1, seldom=True)
+# A database that takes longer than this over a trivial question is not one to send players to.
+ANSWER_SECONDS = 1
 
 
 async def health(authorization: bytes) -> HttpResponse:
@@ -21,7 +23,8 @@ async def health(authorization: bytes) -> HttpResponse:
 
 async def readiness(authorization: bytes) -> HttpResponse:
     try:
-        await lanes.run(_check_database)
+        async with asyncio.timeout(ANSWER_SECONDS):
+            await lanes.run(_check_database, lane=lanes.UPKEEP)
     except Exception as error:
         raise Unavailable from error
     return answer({"status": "ok"})
@@ -39,7 +42,7 @@ async def scrape(authorization: bytes) -> HttpResponse:
     if not secrets.compare_digest(authorization, f"Bearer {settings.METRICS_TOKEN}".encode()):
         raise Unauthenticated
     # Not `run`: metrics matter most while the database hangs.
-    return HttpResponse(await lanes.start(metrics.exposition, lane=_SCRAPES), content_type=CONTENT_TYPE_LATEST)
+    return HttpResponse(await lanes.start(metrics.exposition, lane=lanes.SCRAPES), content_type=CONTENT_TYPE_LATEST)
 
 
 PROBES = {"/healthz": health, "/readyz": readiness, "/metrics": scrape}

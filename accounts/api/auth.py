@@ -15,8 +15,6 @@ from common.api.schema import operation
 from common.api.views import answer
 
 TAG = "accounts"
-# An issuer that hangs must hold up nothing but its own sign-ins.
-_ISSUERS = lanes.Lane("openid", 4, most_waiting=100, seldom=True)
 
 
 class SignInView(PlayerView):
@@ -54,6 +52,7 @@ class GuestView(SignInView):
 
 class RegisterView(SignInView):
     permission_classes = [AllowAny]
+    lane = lanes.PASSWORDS
 
     @operation(
         "register",
@@ -66,7 +65,6 @@ class RegisterView(SignInView):
     )
     def post(self, request: Request) -> HttpResponse:
         """With a guest's token, that guest becomes the account, and keeps their id, history and token."""
-        lanes.move_to(lanes.SLOW)
         body = self.read_body(shapes.Registration)
         device_name = body.pop("device_name", "")
         return self.kept_session(signin.register(self.visitor, language=self.language, **body), device_name, 201)
@@ -75,10 +73,10 @@ class RegisterView(SignInView):
 class LoginView(SignInView):
     permission_classes = [AllowAny]
     open_to_the_banned = ("POST",)
+    lane = lanes.PASSWORDS
 
     @operation("logIn", "Sign in on this device", tag=TAG, body=shapes.PasswordSignIn, answers=shapes.Session)
     def post(self, request: Request) -> HttpResponse:
-        lanes.move_to(lanes.SLOW)
         body = self.read_body(shapes.PasswordSignIn)
         player = signin.log_in(body["login"], body["password"])
         token = signin.token_for(player, body.get("device_name", ""))
@@ -87,6 +85,7 @@ class LoginView(SignInView):
 
 class OpenIdView(SignInView):
     permission_classes = [AllowAny]
+    lane = lanes.ISSUERS
 
     @operation(
         "logInWithOpenId",
@@ -98,7 +97,6 @@ class OpenIdView(SignInView):
     )
     def post(self, request: Request) -> HttpResponse:
         """A new identity is linked to the caller, if any. A known one signs into its owner."""
-        lanes.move_to(_ISSUERS)
         body = self.read_body(shapes.OpenIdSignIn)
         device_name = body.pop("device_name", "")
         return self.kept_session(signin.with_openid(self.visitor, language=self.language, **body), device_name)

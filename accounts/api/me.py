@@ -25,15 +25,18 @@ class MeView(PlayerView):
 
     @operation("updateMe", "Change my account", tag=TAG, body=shapes.ProfileChange, answers=shapes.Me, errors=[409])
     def patch(self, request: Request) -> HttpResponse:
-        lanes.move_to(lanes.SLOW)
-        return answer(present.private(profile.update(self.signed_in(), **self.read_body(shapes.ProfileChange))))
+        changes = self.read_body(shapes.ProfileChange)
+        if "password" in changes:
+            lanes.move_to(lanes.PASSWORDS)
+        return answer(present.private(profile.update(self.signed_in(), **changes)))
 
 
 class PasswordView(PlayerView):
+    lane = lanes.PASSWORDS
+
     @operation("changePassword", "Change my password", tag=TAG, body=shapes.PasswordChange, status=204)
     def post(self, request: Request) -> HttpResponse:
         """The other devices are signed out."""
-        lanes.move_to(lanes.SLOW)
         caller = self.signed_in()
         passwords.change(profile.player_of(caller), caller.device, **self.read_body(shapes.PasswordChange))
         return answer(status=204)

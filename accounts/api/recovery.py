@@ -35,10 +35,10 @@ class RequestResetView(PlayerView):
 
 class ResetView(PlayerView):
     permission_classes = [AllowAny]
+    lane = lanes.PASSWORDS
 
     @operation("resetPassword", "Set a new password", tag=TAG, body=shapes.PasswordReset, status=204)
     def post(self, request: Request) -> HttpResponse:
         """A token works once. Every device is signed out."""
-        lanes.move_to(lanes.SLOW)
         passwords.reset(**self.read_body(shapes.PasswordReset))
         return answer(status=204)

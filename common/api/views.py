@@ -1,15 +1,19 @@
 """The base of every API view."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 import orjson
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
+from common import lanes
 from common.api.parsing import Json, parse_json, validate, validate_query
 from common.errors import MethodNotAllowed, UnsupportedMediaType
+
+R = TypeVar("R", bound=HttpResponseBase)
 
 
 def answer(body: Any = None, status: int = 200) -> HttpResponse:
@@ -20,13 +24,39 @@ def answer(body: Any = None, status: int = 200) -> HttpResponse:
     return HttpResponse(orjson.dumps(body), status=status, content_type="application/json")
 
 
+def streamed(body: Json) -> StreamingHttpResponse:
+    """A value that is an iterator gives a list's items, a batch at a time. They are read as the client takes them."""
+    return StreamingHttpResponse(_in_parts(body), content_type="application/json")
+
+
+def _in_parts(body: Json) -> Iterator[bytes]:
+    lists = {name: batches for name, batches in body.items() if isinstance(batches, Iterator)}
+    yield orjson.dumps({name: value for name, value in body.items() if name not in lists})[:-1]
+    for number, (name, batches) in enumerate(lists.items(), len(body) - len(lists)):
+        yield b"," * bool(number) + orjson.dumps(name) + b":["
+        for position, batch in enumerate(filter(None, batches)):
+            yield b"," * bool(position) + orjson.dumps(batch)[1:-1]
+        yield b"]"
+    yield b"}"
+
+
 def download(body: Any, filename: str) -> HttpResponse:
-    response = answer(body)
+    return as_file(answer(body), filename)
+
+
+def as_file(response: R, filename: str) -> R:
     response["Content-Disposition"] = f'attachment; filename="{filename}"'
     return response
 
 
 class JsonView(APIView):
+    lane = lanes.QUICK
+
+    @classmethod
+    def rank(cls, **path: str) -> lanes.Rank:
+        """Asked at the door, on the event loop."""
+        return lanes.Rank.OTHER
+
     def read_body(self, shape: type[Serializer[Any]]) -> Json:
         request = self.request._request
         if not request.body.strip():

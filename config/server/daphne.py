@@ -15,6 +15,7 @@ from twisted.internet import reactor as _reactor
 
 from common import tasks
 from common.api.parsing import MAX_BYTES
+from common.context import HAS_LEFT_EXTENSION
 from config.application import Application
 from config.server.http import Factory
 from config.server.websocket import Socket
@@ -72,8 +73,10 @@ class GracefulServer(Server):
         on_ready()
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        about = self.connections[protocol]
+        scope["extensions"] = {HAS_LEFT_EXTENSION: lambda: "disconnected" in about}
         if isinstance(protocol, Socket):
-            scope["extensions"] = {PUSH_EXTENSION: protocol.push}
+            scope["extensions"][PUSH_EXTENSION] = protocol.push
         return super().create_application(protocol, scope)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:

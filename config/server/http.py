@@ -14,6 +14,7 @@ from common.api.parsing import MAX_BYTES
 from common.errors import Malformed, Problem, ServerError, TooLarge, gettext_noop
 from config.http import raw_headers, refusal
 from config.server import writes
+from config.server.pressure import BackPressure
 
 # Seconds for a whole request to arrive, counted from the connection's start or the request's first byte.
 REQUEST_SECONDS = 15
@@ -26,7 +27,7 @@ UNREADABLE = gettext_noop("The request cannot be read.")
 _date = lru_cache(maxsize=1)(datetimeToString)
 
 
-class Request(WebRequest):
+class Request(BackPressure, WebRequest):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args, parsePOSTFormSubmission=False)
 
@@ -54,8 +55,24 @@ class Request(WebRequest):
         if upgrading and self.transport is None:
             channel.factory.channels.discard(channel)
 
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        if self.channel and message["type"] == "http.response.body":
+            if message.get("more_body") and not self.producer:
+                self.registerProducer(self, True)
+            elif self.producer and not message.get("more_body"):
+                self.unregisterProducer()
+            self.channel.expires = time.monotonic() + IDLE_SECONDS
+        super().handle_reply(message)
+
+    def connectionLost(self, reason: Any) -> None:
+        self.stopProducing()
+        super().connectionLost(reason)
+
     def basic_error(self, status: int, status_text: bytes, body: str) -> None:
-        if self.channel:
+        if self.channel and self.startedWriting:
+            # Only a broken connection can say that the answer is not whole.
+            self.channel.transport.abortConnection()
+        elif self.channel:
             self.channel.refuse(Malformed(UNREADABLE) if status == 400 else ServerError())
 
 

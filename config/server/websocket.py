@@ -1,6 +1,5 @@
 """Sockets that make the application wait for a slow client, and say why they close."""
 
-import asyncio
 import socket
 from functools import lru_cache
 from typing import Any
@@ -11,6 +10,7 @@ from daphne.ws_protocol import WebSocketProtocol
 
 from common.api.problems import problem_json
 from common.errors import Problem, TooLarge
+from config.server.pressure import BackPressure
 
 # Left to itself, the kernel would hold megabytes for a client that has stopped reading.
 SEND_BUFFER = 64 * 1024
@@ -39,9 +39,7 @@ def _lone_text_frame(data: bytes) -> bytes | None:
     return payload if payload.isascii() else None
 
 
-class Socket(WebSocketProtocol):
-    # Set while the transport's buffer is full.
-    drained: asyncio.Future[None] | None = None
+class Socket(BackPressure, WebSocketProtocol):
     _holding_back = False
 
     def connectionMade(self) -> None:
@@ -50,16 +48,6 @@ class Socket(WebSocketProtocol):
         # This also frees the HTTP channel and its request.
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
-
-    def pauseProducing(self) -> None:
-        self.drained = self.drained or asyncio.get_running_loop().create_future()
-
-    def resumeProducing(self) -> None:
-        drained, self.drained = self.drained, None
-        if drained and not drained.done():
-            drained.set_result(None)
-
-    stopProducing = resumeProducing
 
     def dataReceived(self, data: bytes) -> None:
         between_messages = self.state == self.STATE_OPEN and not (

@@ -19,8 +19,6 @@ from games.services.commands import Sender
 from games.services.updates import Outcome
 from games.store import invites
 
-# Quick matches take turns at one lock, and must not keep moves waiting meanwhile.
-_QUEUEING = lanes.Lane("quick-match", 2, quick=True)
 KEY_HEADER = "Idempotency-Key"
 _KeyHeader = type("KeyHeader", (Shape,), {KEY_HEADER: bodies.IdempotencyKey()})
 _KEY_PARAMETER = OpenApiParameter(
@@ -55,6 +53,14 @@ class CommandView(PlayerView):
         return answer(service(Sender(player, key), *args, **fields).body, status)
 
 
+class MoveView(CommandView):
+    lane = lanes.MOVES
+
+    @classmethod
+    def rank(cls, **path: str) -> lanes.Rank:
+        return play.rank_in(path["id"])
+
+
 class CreateView(CommandView):
     @command_operation("createMatch", "Make a match", bodies.NewMatch, status=201)
     def post(self, request: Request) -> HttpResponse:
@@ -62,14 +68,14 @@ class CreateView(CommandView):
         return self.run(seating.create, body=bodies.NewMatch, status=201)
 
 
-class RollView(CommandView):
+class RollView(MoveView):
     @command_operation("roll", "Roll the dice", bodies.RollCommand)
     def post(self, request: Request, id: str) -> HttpResponse:
         """A roll with no legal shut ends the turn in the same answer."""
         return self.run(play.roll, id, body=bodies.RollCommand)
 
 
-class ShutView(CommandView):
+class ShutView(MoveView):
     @command_operation("shut", "Shut tiles that make the roll", bodies.ShutCommand)
     def post(self, request: Request, id: str) -> HttpResponse:
         return self.run(play.shut, id, body=bodies.ShutCommand)
@@ -103,7 +109,7 @@ class StartView(CommandView):
         return self.run(seating.start, id, body=bodies.StartCommand)
 
 
-class ResignView(CommandView):
+class ResignView(MoveView):
     @command_operation("resign", "Resign", bodies.ResignCommand)
     def post(self, request: Request, id: str) -> HttpResponse:
         return self.run(play.resign, id, body=bodies.ResignCommand)
@@ -117,8 +123,9 @@ class RematchView(CommandView):
 
 
 class QuickMatchView(CommandView):
+    lane = lanes.QUICK_MATCHES
+
     @command_operation("quickMatch", "Play strangers", bodies.QuickMatchCommand)
     def post(self, request: Request) -> HttpResponse:
         """While the match waits, ask again every 10 s with a new key. After 30 s of silence your seat is freed."""
-        lanes.move_to(_QUEUEING)
         return self.run(quick.quick_match, body=bodies.QuickMatchCommand)

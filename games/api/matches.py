@@ -8,7 +8,6 @@ from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
-from common import lanes
 from common.api.paging import newest_first, next_url
 from common.api.schema import operation, page_of
 from common.api.views import answer
@@ -107,7 +106,6 @@ class RecordView(PlayerView):
     @operation("getRecord", "A match with all its events", tag=TAG, answers=shapes.MatchRecord, errors=[404])
     def get(self, request: Request, id: str) -> HttpResponse:
         """Save it, and `shutthebox verify FILE` checks its rules and dice without a server."""
-        lanes.move_to(lanes.SLOW)
         return answer(queries.record(queries.visible(self.viewer, id)))
 
 

@@ -129,7 +129,7 @@ class Hub:
     async def _check_versions(self, match_ids: Iterable[str]) -> None:
         for batch in batches([*match_ids]):
             known = {room: room.version for match_id in batch if (room := self.rooms.get(match_id))}
-            stored = await lanes.run(queries.versions, batch)
+            stored = await lanes.run(queries.versions, batch, lane=lanes.UPKEEP)
             for room, version in known.items():
                 if stored.get(room.match_id, version) < version:
                     room.rewind()
@@ -142,7 +142,7 @@ class Hub:
         connected = {client.caller.device for client in self.clients if client.caller}
         for batch in batches(connected if among is None else connected & among):
             with tasks.surviving("Checking tokens"):
-                refused = await lanes.run(devices.refused, batch)
+                refused = await lanes.run(devices.refused, batch, lane=lanes.UPKEEP)
                 for client in self.clients if refused else ():
                     if client.caller and (problem := refused.get(client.caller.device)):
                         client.outbox.close(problem)

@@ -56,7 +56,7 @@ class MatchSocket(Socket):
         with translation.override(self.outbox.language):
             after = validate(Resume, {"after": query["after"]} if "after" in query else {}).get("after")
         self.room = hub.hold(self.match_id)
-        self.show(await lanes.run(self._first_update, after))
+        self.show(await lanes.run(self._first_update, after, has_left=self.has_left))
         self.room.add(self)
         census.add(self.match_id, self)
 
@@ -82,7 +82,9 @@ class MatchSocket(Socket):
             self.outbox.put(encode({"type": "heartbeat", "version": self.version}))
 
     async def obey(self, frame: Json) -> None:
-        version = (await lanes.run(self._run, frame)).match.version
+        rank = play.rank_in(self.match_id)
+        outcome = await lanes.run(self._run, frame, lane=lanes.MOVES, rank=rank, has_left=self.has_left)
+        version = outcome.match.version
         self.acks.append((version, encode({"type": "ack", "id": frame.get("id"), "version": version})))
         self._send_acks()
         if self.acks and self.room:

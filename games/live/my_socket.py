@@ -53,7 +53,7 @@ class MySocket(Socket):
         self.opened = False
         self.player = self.caller.player
         inboxes.add(self)
-        lately, matches = await lanes.run(self._load)
+        lately, matches = await lanes.run(self._load, has_left=self.has_left)
         self.outbox.put(encode({"type": "matches", "matches": matches}))
         self.known.update(lately)
         for match in matches:

@@ -71,7 +71,7 @@ class Room:
             while behind := self._versions_behind():
                 expected = self.version
                 try:
-                    updates = await lanes.run(_updates_since, self.match_id, behind)
+                    updates = await lanes.run(_updates_since, self.match_id, behind, rank=lanes.Rank.MOVE)
                 except Unreadable as problem:
                     self._dismiss(problem)  # Another server may do better.
                     break

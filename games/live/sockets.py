@@ -27,7 +27,8 @@ class Socket(AsyncWebsocketConsumer):
     async def __call__(self, scope: Json, receive: Any, send: Send) -> None:
         # Channels' own loop makes a task and visits the database thread for every frame. Nothing here needs either.
         self.scope, self.base_send = scope, send
-        push = (scope.get("extensions") or {}).get(PUSH_EXTENSION)
+        extensions = scope.get("extensions") or {}
+        push, self.has_left = extensions.get(PUSH_EXTENSION), extensions.get(context.HAS_LEFT_EXTENSION)
         self.outbox = Outbox(send, languages.preferred(self.header(b"accept-language") or ""), push)
         forwarded_for = b",".join(value for key, value in scope["headers"] if key == b"x-forwarded-for").decode(
             "latin-1"
@@ -67,7 +68,7 @@ class Socket(AsyncWebsocketConsumer):
         await self.accept("bearer" if "bearer" in self.scope.get("subprotocols", ()) else None)
         try:
             if (token := self._token()) is not None:
-                self.caller = await lanes.run(devices.authenticate, token)
+                self.caller = await lanes.run(devices.authenticate, token, has_left=self.has_left)
             hub.register(self)
             await self.enter()
         except Exception as error:

@@ -8,9 +8,6 @@ from games.engine import decide
 from games.engine.draft import Draft
 from games.solver import hops
 
-# Its own lane: a move that waits for a table must not wait behind anonymous questions too. With one thread,
-# a timeout that needs the same table stays behind the move that came before it.
-_COLD_MOVES = lanes.Lane("hops", 1, seldom=True)
 _NOTICEABLE = timedelta(milliseconds=50)
 _chance = random.SystemRandom()
 
@@ -24,4 +21,4 @@ def play(draft: Draft) -> None:
 
 
 def when_cold() -> None:
-    lanes.move_to(_COLD_MOVES)
+    lanes.move_to(lanes.COLD_MOVES)

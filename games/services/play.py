@@ -2,10 +2,17 @@
 
 from collections.abc import Sequence
 
+from common.threads import Rank
 from games.engine import decide
 from games.engine.draft import Draft
 from games.services.commands import Sender, change_as, command_named
 from games.services.updates import Outcome
+from games.store import cache
+
+
+def rank_in(match_id: str) -> Rank:
+    """A move's place in the queue, as far as this process knows without asking the database."""
+    return Rank.TIMED_MOVE if (known := cache.get(match_id)) and known.match.clock_seconds else Rank.MOVE
 
 
 @command_named("roll")

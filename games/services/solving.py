@@ -10,10 +10,6 @@ from games.services import queries
 from games.solver import analysis
 from games.solver.advice import Adviser, Aim, answerable, goal_in
 
-# Tables that take seconds have a lane apart from those that take a fraction of one.
-_LIGHT = lanes.Lane("solver", 1, most_waiting=200)
-_HEAVY = lanes.Lane("solver-heavy", 1, most_waiting=50, seldom=True)
-
 
 class HintsOff(Problem):
     status, code = 403, "hints_off"
@@ -22,8 +18,8 @@ class HintsOff(Problem):
 
 
 def solve(aim: Aim, open_tiles: Tiles, total: int | None) -> Json:
-    adviser = Adviser(aim, lambda: _move_to_solver(aim.rules, aim.goal))
     limits.SOLVER.hit()
+    adviser = Adviser(aim, lambda: _move_to_solver(aim.rules, aim.goal))
     choices = adviser.choices(open_tiles, total)
     return {
         "goal": adviser.goal,
@@ -43,8 +39,8 @@ def hint(match: Match, goal: str | None) -> Json:
 def analyse(match: Match, goal: str | None) -> Json:
     decide.check_finished(match)
     goal = goal_in(match, goal)
-    _move_to_solver(match.rules, goal)
     limits.SOLVER.hit()
+    _move_to_solver(match.rules, goal)
     turns = analysis.analyse(match.id, queries.history(match), goal)
     return {
         "goal": goal,
@@ -54,9 +50,7 @@ def analyse(match: Match, goal: str | None) -> Json:
 
 def _move_to_solver(rules: Rules, goal: str) -> None:
     heavy = answerable(rules, goal) == "win" and (rules.tiles == 12 or rules.scoring == "digits")
-    # A question is counted in the lane that answers it, so that it counts once.
-    limits.SOLVER.check()
-    lanes.move_to(_HEAVY if heavy else _LIGHT)
+    lanes.move_to(lanes.HEAVY_SOLVER if heavy else lanes.SOLVER)
 
 
 def _move_json(move: int | Tiles | None) -> Json:

@@ -1,0 +1,64 @@
+"""Let the jobs that a thread has in hand share their round trips.
+
+Each job is ordinary code, run in a greenlet. When it calls a `shared` function, the thread turns to the next job. Once
+all of them have asked or ended, the function is called once for them all, and they go on with their answers.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.db import connections
+from greenlet import getcurrent, greenlet
+
+from common.database import OUTAGES
+
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+Many = Callable[[Sequence[Question]], Sequence[Answer]]
+
+
+class _Sharer(greenlet):
+    pass
+
+
+def shared(answer_many: Many[Question, Answer]) -> Callable[[Question], Answer]:
+    """Make a function of many questions into one of a single question.
+
+    If it fails, other than by an outage, it must have changed nothing: each question is then asked alone.
+    """
+
+    @wraps(answer_many)
+    def ask(question: Question) -> Answer:
+        # The jobs share a connection, so one that is in a transaction cannot make way for another.
+        if isinstance(job := getcurrent(), _Sharer) and job.parent and not connections["default"].in_atomic_block:
+            return job.parent.switch(answer_many, question)
+        return answer_many([question])[0]
+
+    return ask
+
+
+def run(jobs: Iterable[Callable[[], None]]) -> None:
+    """The jobs must not raise."""
+    asked: dict[Many[Any, Any], list[tuple[greenlet, Any]]] = {}
+
+    def note(job: greenlet, asking: Any) -> None:
+        if not job.dead:
+            asked.setdefault(asking[0], []).append((job, asking[1]))
+
+    for work in jobs:
+        note(job := _Sharer(work), job.switch())
+    while asked:
+        askers = asked.pop(answer_many := next(iter(asked)))
+        for (job, _), (answer, error) in zip(askers, _answer(answer_many, [ask for _, ask in askers]), strict=True):
+            note(job, job.throw(error) if error else job.switch(answer))
+
+
+def _answer(answer_many: Many[Any, Any], questions: list[Any]) -> list[tuple[Any, Exception | None]]:
+    try:
+        return [(answer, None) for answer in answer_many(questions)]
+    except Exception as error:
+        # After an outage nobody knows whether it was stored, so it must not be tried again.
+        if len(questions) == 1 or isinstance(error, OUTAGES):
+            return [(None, error)] * len(questions)
+    return [_answer(answer_many, [question])[0] for question in questions]

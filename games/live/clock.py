@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -10,9 +11,9 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from common import lanes, tasks
+from common import lanes, tasks, times
 from common.database import OUTAGES
-from common.errors import Unavailable
+from common.errors import Overloaded, Unavailable
 from games.live.hub import hub
 from games.services import clocks, quick
 from games.store import pulse
@@ -25,9 +26,12 @@ OUTAGE = timedelta(seconds=3)
 # PostgreSQL counts as down once it has taken this long over a tick.
 HANG_SECONDS = 3
 RETRY_SECONDS = 10
-
-_TICKS = lanes.Lane("clock", 1)
-_LAPSES = lanes.Lane("lapses", 2, quick=True)
+# Another server may hold a move that came in time. Within this long it has stored it, or has held all the clocks.
+GRACE = timedelta(seconds=0.6)
+# A player whom we refuse is told to come back within this long.
+HOLD = timedelta(seconds=Overloaded.LONGEST_PAUSE + 1)
+# An event loop that runs this late may have moves that it has not even read.
+LATE_SECONDS = 0.25
 Chore = Callable[[str, datetime], Any]
 
 
@@ -37,6 +41,8 @@ class Clock:
         self._tolerance = 2 * pulse.BEAT if settings.REDIS_URL else timedelta(0)
         # What is being seen to, or has just failed, each with the time at which it may be taken up again.
         self._busy: dict[str, float] = {}
+        self._grace = GRACE if settings.REDIS_URL else timedelta(0)
+        self._looked_at = self._ticked_at = math.inf
 
     async def start(self) -> None:
         """The first tick comes before the first request, so that no answer shows a deadline that the outage took."""
@@ -53,17 +59,26 @@ class Clock:
         tolerance = self._tolerance
         # If this tick fails, the next one gives fresh clocks however short the break was.
         self._tolerance = timedelta(0)
-        now, chores = await _watched(lanes.start(look, tolerance, [*self._busy], lane=_TICKS))
-        self._tolerance = OUTAGE
-        hub.show_new_deadlines(pulse.resumed_at)
+        began, hold = time.monotonic(), HOLD if self._may_have_cost_a_turn() else timedelta(0)
+        # No timeout may overtake a move that has arrived.
+        until = times.now() - max(self._grace, timedelta(seconds=lanes.longest_wait(lanes.Rank.MOVE)))
+        now, chores = await _watched(lanes.start(look, tolerance, [*self._busy], until, hold, lane=lanes.TICKS))
+        self._tolerance, self._looked_at, self._ticked_at = OUTAGE, began, time.monotonic()
+        if pulse.resumed_at <= times.now():
+            hub.show_new_deadlines(pulse.resumed_at)
         for chore, key in chores:
             self._busy[key] = float("inf")
             tasks.spawn(self._see_to(chore, key, now))
 
+    def _may_have_cost_a_turn(self) -> bool:
+        is_late = time.monotonic() > self._ticked_at + TICK_SECONDS + LATE_SECONDS
+        outlasts_the_grace = bool(self._grace) and lanes.longest_wait(lanes.Rank.TIMED_MOVE) > LATE_SECONDS
+        return is_late or outlasts_the_grace or lanes.have_failed_players(since=self._looked_at)
+
     async def _see_to(self, chore: Chore, key: str, now: datetime) -> None:
         pause = 0
         try:
-            await lanes.run(chore, key, now, lane=_LAPSES)
+            await lanes.run(chore, key, now, lane=lanes.LAPSES)
         except Unreadable:
             pause = RETRY_SECONDS  # It is left to a server that can read it.
         except (*OUTAGES, Unavailable):
@@ -74,9 +89,12 @@ class Clock:
         self._busy[key] = time.monotonic() + pause
 
 
-def look(tolerance: timedelta, busy: list[str]) -> tuple[datetime, list[tuple[Chore, str]]]:
-    """Beat, and return the time with the work that is due."""
-    now = pulse.beat(tolerance)
+def look(
+    tolerance: timedelta, busy: list[str], until: datetime | None = None, hold: timedelta = timedelta(0)
+) -> tuple[datetime, list[tuple[Chore, str]]]:
+    """Beat, and return the time up to which work is due, now or `until`, with that work."""
+    now = pulse.beat(tolerance, hold)
+    now = min(now, until or now)
     chores: list[tuple[Chore, str]] = [(clocks.lapse, match_id) for match_id in clocks.due(now, busy)]
     return now, chores + [(quick.free_seat, player) for player in quick.silent(now, busy)]
 

@@ -1,6 +1,9 @@
-"""Tell when every server, or the database, has been away. Nobody may lose a turn to that."""
+"""Tell when every server, or the database, has been away or overloaded. Nobody may lose a turn to that."""
 
 from datetime import UTC, datetime, timedelta
+
+from django.db.models import Value
+from django.db.models.functions import Greatest
 
 from common import database, times
 from games import models
@@ -11,16 +14,19 @@ BEAT = timedelta(seconds=0.5)
 resumed_at = datetime.fromtimestamp(0, UTC)
 
 
-def beat(tolerance: timedelta) -> datetime:
-    """Show that a server can take moves, and return the time. A longer silence than `tolerance` was an outage."""
+def beat(tolerance: timedelta, hold: timedelta = timedelta(0)) -> datetime:
+    """Show that a server can take moves, and return the time. A longer silence than `tolerance` was an outage.
+
+    An overloaded server gives a `hold`: that counts as an outage too, which ends so far in the future.
+    """
     global resumed_at
     database.check_storing()
     first = times.now()
     pulse, _ = models.Pulse.objects.get_or_create(id=1, defaults={"beat_at": first, "resumed_at": first})
     now, row = times.now(), models.Pulse.objects.filter(id=1)
-    if now - pulse.beat_at >= tolerance:
-        row.update(beat_at=now, resumed_at=now)
-        pulse.resumed_at = now
+    if hold or now - pulse.beat_at >= tolerance:
+        row.update(beat_at=now, resumed_at=Greatest("resumed_at", Value(now + hold)))
+        pulse.resumed_at = max(pulse.resumed_at, now + hold)
     else:
         # Even when it changes nothing, a standby refuses this.
         row.filter(beat_at__lte=now - BEAT).update(beat_at=now)

@@ -1,14 +1,16 @@
 """The one hand-written query of this app. Every request with a token runs it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from common import sql
+from common.together import shared
 
-_HOLDER = """
-SELECT device.id, device.last_seen, player.id, player.banned_at, player.banned_until, player.ban_reason
+_HOLDERS = """
+SELECT token_hash, device.id, last_seen, player.id, banned_at, banned_until, ban_reason
 FROM accounts_device AS device JOIN accounts_player AS player ON player.id = device.player_id
-WHERE device.token_hash = %s AND player.deleted_at IS NULL
+WHERE token_hash IN ({}) AND player.deleted_at IS NULL
 """
 
 
@@ -20,6 +22,14 @@ class Holder(NamedTuple):
 
 
 def holder_of(token_hash: str) -> Holder | None:
-    for device, last_seen, player, banned_at, banned_until, reason in sql.run(_HOLDER, [token_hash]):
-        return Holder(sql.as_id(device), last_seen, sql.as_id(player), (banned_at, banned_until, reason))
-    return None
+    return _holders_of(token_hash)
+
+
+@shared
+def _holders_of(token_hashes: Sequence[str]) -> list[Holder | None]:
+    rows = sql.run(_HOLDERS.format(", ".join(["%s"] * len(token_hashes))), token_hashes)
+    found = {
+        token_hash: Holder(sql.as_id(device), last_seen, sql.as_id(player), (banned_at, banned_until, reason))
+        for token_hash, device, last_seen, player, banned_at, banned_until, reason in rows
+    }
+    return [*map(found.get, token_hashes)]

@@ -4,17 +4,23 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from cachetools import TLRUCache
 from django.conf import settings
 
+from common.together import shared
+
 log = logging.getLogger(__name__)
 # A Redis that hangs may cost a request this long, and is then left alone for a while.
 TIMEOUT_SECONDS = 0.25
 REST_SECONDS = 2
+_ADD = """
+redis.call('SET', KEYS[1], 0, 'EX', ARGV[2], 'NX')
+return {redis.call('INCRBY', KEYS[1], ARGV[1]), redis.call('TTL', KEYS[1])}
+"""
 
 
 class Window(NamedTuple):
@@ -38,10 +44,21 @@ def add(key: str, hits: int, seconds: int) -> Window:
     with _lock:
         before = _here.get(key) or Window(0, now + seconds)
         _here[key] = window = Window(before.hits + hits, before.ends)
-    shared = _ask_redis(
-        lambda redis: redis.pipeline().set(key, 0, ex=seconds, nx=True).incrby(key, hits).ttl(key).execute()
-    )
-    return Window(shared[1], now + shared[2]) if shared else window
+    everywhere = settings.REDIS_URL and _add_in_redis((key, hits, seconds))
+    return Window(everywhere[0], now + everywhere[1]) if everywhere else window
+
+
+@shared
+def _add_in_redis(additions: Sequence[tuple[str, int, int]]) -> list[Any]:
+    """Each count and its seconds left, or None."""
+
+    def add_all(redis: Any) -> list[Any]:
+        pipeline = redis.pipeline(transaction=False)
+        for addition in additions:
+            pipeline.eval(_ADD, 1, *addition)
+        return pipeline.execute()
+
+    return _ask_redis(add_all) or [None] * len(additions)
 
 
 def add_share(key: str, share: str, hits: int, seconds: int) -> Window:

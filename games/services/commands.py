@@ -6,7 +6,7 @@ from typing import Concatenate, NamedTuple, ParamSpec
 
 from django.db import transaction
 
-from common import ids, limits, metrics, times
+from common import ids, lanes, limits, metrics, sql, times
 from common.bus import bus
 from common.errors import NotFound, Problem, gettext_noop
 from games.engine import dice, lobby
@@ -74,20 +74,33 @@ def create(
     together: Callable[[str], None] | None = None,
 ) -> Outcome:
     """`then` adds to the first events. `together` gets the new id, and is committed with the match or not at all."""
-    limits.NEW_MATCHES.hit(sender.player)
     quotas.check_room(sender.player)
+    planned = _plan_match(setup, sender, then)
+    with sql.transaction():
+        if together:
+            together(planned.before.id)
+        return _store_match(planned, local_names)
+
+
+def create_within_quota(setup: lobby.Setup, sender: Sender, then: Decide) -> Outcome:
+    """`create`, for a caller who has seen to the quota, and is in a transaction."""
+    return _store_match(_plan_match(setup, sender, then), {})
+
+
+def _plan_match(setup: lobby.Setup, sender: Sender, then: Decide | None) -> append.Change:
+    limits.NEW_MATCHES.hit(sender.player)
     secret = dice.new_secret()
     draft = Draft.of_new_match(ids.ordered_id(), lobby.create(setup, secret), secret, times.now())
     nothing = draft.match._replace(version=0)
     if then:
         then(draft)
     draft.add(lobby.start_if_full(draft.match))
-    planned = _plan(nothing, draft, sender)
-    with transaction.atomic():
-        if together:
-            together(draft.match.id)
-        append.prepare(nothing, draft.secret, local_names)
-        return _store(planned)
+    return _plan(nothing, draft, sender)
+
+
+def _store_match(planned: append.Change, local_names: Mapping[int, str]) -> Outcome:
+    append.prepare(planned.before, planned.draft.secret, local_names)
+    return _store(planned)
 
 
 def change(match_id: str, decide: Decide, sender: Sender | None = None) -> Outcome:
@@ -127,6 +140,8 @@ def change_as(sender: Sender, match_id: str, decide: Decide) -> Outcome:
 def _plan(before: Match, draft: Draft, sender: Sender | None) -> append.Change:
     """Let Hops play, and work out what else the events bring. This may need the solver, so it holds no lock."""
     bots.play(draft)
+    if rows.are_affected(before, draft.match):
+        lanes.step_aside()
     cause, claim = (sender.player, sender.claim) if sender else (None, None)
     return append.Change(before, draft, claim, writes=projections.follow(before, draft, cause))
 

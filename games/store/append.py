@@ -1,7 +1,7 @@
 """Append a command's events, with its receipt and derived rows: all of it, or none."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from itertools import count
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -9,7 +9,8 @@ import orjson
 import psycopg
 from django.db import IntegrityError, connections, transaction
 
-from common import sql
+from common import lanes, sql
+from common.together import shared
 from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry
@@ -37,10 +38,9 @@ class Change(NamedTuple):
 
 def prepare(nothing: Match, secret: bytes, local_names: Mapping[int, str]) -> None:
     """Make room for a new match, at version 0, in the transaction that appends its first events."""
-    models.Secret.objects.create(match_id=nothing.id, dice=secret, invite_code=invites.new_code())
-    models.LocalName.objects.bulk_create(
-        models.LocalName(match_id=nothing.id, seat=seat, name=name) for seat, name in local_names.items()
-    )
+    own = {"match_id": UUID(nothing.id)}
+    invites.store_secret(nothing.id, secret)
+    sql.insert(models.LocalName, [own | {"seat": seat, "name": name} for seat, name in local_names.items()])
     sql.insert(models.Match, [rows.match_row(nothing)])
 
 
@@ -54,67 +54,104 @@ def whole_log(before: Match, draft: Draft) -> list[Entry]:
 
 def append(change: Change) -> Names:
     """Raise Overtaken unless the log still ends at `before`. Return the seats' names, which every answer needs."""
-    before, draft, claim = change[:3]
-    match, on_postgresql = draft.match, connections["default"].vendor == "postgresql"
-    writes = projections.follow(before, draft, None) if change.writes is None else change.writes
-    with nullcontext() if on_postgresql and not writes else transaction.atomic():
-        found = _in_one_statement(before, draft, claim) if on_postgresql else _in_steps(before, draft, claim)
-        for write in writes:
-            write()
-    stored = cache.Stored(match, draft.secret)
+    if change.writes is None:
+        change = change._replace(writes=projections.follow(change.before, change.draft, None))
+    found = _HELD if change.writes or connections["default"].in_atomic_block else _with_others(change)
+    if found is _HELD:
+        lanes.step_aside()
+        with sql.transaction():
+            (found,) = _log([change], APPEND)
+            for write in (change.writes or ()) if isinstance(found, dict) else ():
+                write()
+    if not isinstance(found, dict):
+        raise Overtaken
+    stored = cache.Stored(change.draft.match, change.draft.secret)
     transaction.on_commit(lambda: cache.put(stored))
     return found
 
 
-# The update queues rivals on the match's row, and matches nothing for those that come second. The events' primary
-# key stands behind it: two events can never share a seq.
+@shared
+def _with_others(changes: Sequence[Change]) -> list[Names | object]:
+    """Plain moves, committed together. None of them waits for a row's lock, which would hold up the rest."""
+    return _log(changes, _APPEND_WITHOUT_WAITING)
+
+
+# Each change gets its seats' names if it was stored, and otherwise one of these.
+_STALE, _HELD = object(), object()
+# The row's lock queues rivals, and the condition matches nothing for those that come second. The events' primary key
+# stands behind it: two events can never share a seq.
+_UNCHANGED = "id = change.id AND version = change.old_version AND updated_at = change.old_updated_at"
+APPEND = f"""
+WITH change AS (
+    SELECT * FROM json_to_recordset(%s::json) AS change(
+        number int, id uuid, old_version int, old_updated_at timestamptz, version int, updated_at timestamptz,
+        due_at timestamptz, events jsonb, key uuid, fingerprint uuid, players uuid[]
+    )
+), free AS (
+    SELECT change.* FROM change, LATERAL (SELECT FROM games_match WHERE {_UNCHANGED} FOR NO KEY UPDATE) AS locked
+), moved AS (
+    UPDATE games_match AS old SET version = free.version, updated_at = free.updated_at, due_at = free.due_at
+    FROM free WHERE old.id = ANY(ARRAY(SELECT id FROM free)) AND old.id = free.id
+    RETURNING free.*
+), logged AS (
+    INSERT INTO games_event (match_id, seq, type, at, data)
+    SELECT id, seq, type, updated_at, data
+    FROM moved, jsonb_to_recordset(events) AS event(seq int, type text, data jsonb)
+), receipted AS (
+    INSERT INTO games_receipt (key, fingerprint, match_id, first_seq, last_seq)
+    SELECT key, fingerprint, id, old_version + 1, version FROM moved WHERE key IS NOT NULL ORDER BY key
+)
+SELECT CASE WHEN number IN (SELECT number FROM moved) THEN (
+    SELECT coalesce(json_object_agg(owner, name)::text, '{{}}') FROM (
+        SELECT id::text AS owner, name FROM accounts_player WHERE id = ANY(change.players)
+        UNION ALL SELECT seat::text, name FROM games_localname WHERE match_id = change.id
+    ) AS names
+) ELSE (SELECT 'held' FROM games_match WHERE {_UNCHANGED}) END
+FROM change ORDER BY number
+"""
+_APPEND_WITHOUT_WAITING = APPEND.replace("FOR NO KEY UPDATE", "FOR NO KEY UPDATE SKIP LOCKED")
 _MOVE_ON = """
     UPDATE games_match SET version = %s, updated_at = %s, due_at = %s
     WHERE id = %s AND version = %s AND updated_at = %s
-    RETURNING id, version, updated_at
-"""
-APPEND = f"""
-WITH moved AS ({_MOVE_ON}), logged AS (
-    INSERT INTO games_event (match_id, seq, type, at, data)
-    SELECT id, seq, type, updated_at, data
-    FROM moved, jsonb_to_recordset(%s::jsonb) AS event(seq int, type text, data jsonb)
-), receipted AS (
-    INSERT INTO games_receipt (key, fingerprint, match_id, first_seq, last_seq)
-    SELECT key, fingerprint, id, first_seq, version
-    FROM moved, (SELECT %s::uuid AS key, %s::uuid AS fingerprint, %s::int AS first_seq) AS claim WHERE key IS NOT NULL
-)
-SELECT (
-    SELECT json_object_agg(owner, name)::text FROM (
-        SELECT id::text AS owner, name FROM accounts_player WHERE id = ANY(%s::uuid[])
-        UNION ALL SELECT seat::text, name FROM games_localname WHERE match_id = moved.id
-    ) AS names
-) FROM moved
+    RETURNING id
 """
 
 
-def _moving_on(before: Match, match: Match) -> list[Any]:
-    return [match.version, match.updated_at, match.due_at, UUID(match.id), before.version, before.updated_at]
-
-
-def _in_one_statement(before: Match, draft: Draft, claim: Claim | None) -> Names:
-    match = draft.match
-    events = orjson.dumps([{"seq": seq, "type": event.type, "data": event.data()} for seq, _, event in draft.entries])
-    receipt, players = [*(claim or (None, None)), before.version + 1], "{" + ",".join(match.players) + "}"
+def _log(changes: Sequence[Change], statement: str) -> list[Names | object]:
+    if connections["default"].vendor == "sqlite":
+        with sql.transaction():
+            return [_in_steps(*change[:3]) for change in changes]
     try:
-        found = sql.run(APPEND, [*_moving_on(before, match), events.decode(), *receipt, players])
+        found = sql.run(statement, [orjson.dumps([*map(_as_json, changes, count())]).decode()])
     except IntegrityError as error:
         if isinstance(error.__cause__, psycopg.Error) and error.__cause__.diag.table_name == "games_receipt":
             raise KeyTaken from error
         raise
-    if not found:
-        raise Overtaken
-    return orjson.loads(found[0][0] or "{}")
+    return [_STALE if text is None else _HELD if text == "held" else orjson.loads(text) for (text,) in found]
 
 
-def _in_steps(before: Match, draft: Draft, claim: Claim | None) -> Names:
+def _as_json(change: Change, number: int) -> sql.Row:
+    before, match, (key, fingerprint) = change.before, change.draft.match, change.claim or (None, None)
+    return {
+        "number": number,
+        "id": match.id,
+        "old_version": before.version,
+        "old_updated_at": before.updated_at,
+        "version": match.version,
+        "updated_at": match.updated_at,
+        "due_at": match.due_at,
+        "events": [{"seq": seq, "type": event.type, "data": event.data()} for seq, _, event in change.draft.entries],
+        "key": key,
+        "fingerprint": fingerprint,
+        "players": match.players,
+    }
+
+
+def _in_steps(before: Match, draft: Draft, claim: Claim | None) -> Names | object:
     match, own = draft.match, {"match_id": UUID(draft.match.id)}
-    if not sql.run(_MOVE_ON, _moving_on(before, match)):
-        raise Overtaken
+    moving_on = [match.version, match.updated_at, match.due_at, UUID(match.id), before.version, before.updated_at]
+    if not sql.run(_MOVE_ON, moving_on):
+        return _STALE
     events = [
         own | {"seq": seq, "type": event.type, "at": at, "data": orjson.dumps(event.data()).decode()}
         for seq, at, event in draft.entries

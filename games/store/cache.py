@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from games.engine.state import Match
 
-SIZE = 2048
+SIZE = 10_000
 
 
 class Stored(NamedTuple):

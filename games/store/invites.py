@@ -2,20 +2,27 @@
 
 import secrets
 import unicodedata
+from uuid import UUID
 
+from common import sql
 from common.text import fold
 from games import models
 
 # No 0, 1, I, L, O or U, which are mistaken for one another. Ten of these are 49 bits.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 LENGTH = 10
+_STORE = (
+    "INSERT INTO games_secret (match_id, dice, invite_code) VALUES (%s, %s, %s), (%s, %s, %s) ON CONFLICT DO NOTHING"
+)
 
 
 def new_code() -> str:
-    while True:
-        code = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
-        if not models.Secret.objects.filter(invite_code=code).exists():
-            return code
+    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+
+
+def store_secret(match_id: str, dice: bytes) -> None:
+    """With a new code. The second row is stored only if the first one's code is taken, so no look is needed first."""
+    sql.execute(_STORE, [value for _ in range(2) for value in (UUID(match_id), dice, new_code())])
 
 
 def plain(typed: str) -> str:

@@ -8,13 +8,19 @@ from django.conf import settings
 from accounts.services import erasure, mail
 from common import lanes, tasks
 from games.services import departures, notifications
-from games.store import standings
+from games.store import rerating, standings
 
-_CHORES = lanes.Lane("chores", 1, seldom=True)
+
+def rerate() -> None:
+    """For a short while, so that the other chores get their turn."""
+    rerating.carry_on(seconds=5)
+
+
 # The seconds between runs.
 SCHEDULE: dict[Callable[[], None], int] = {
     departures.finish_deletions: 60,
-    standings.refresh: 60,
+    rerate: 1,
+    standings.refresh: 5,
     departures.remove_idle_guests: 3600,
     erasure.drop_expired_tokens: 3600,
 }
@@ -26,4 +32,4 @@ def start() -> None:
         notifications.courier.start()
     # Each has a loop of its own, so that one which fails skips no other.
     for chore, seconds in SCHEDULE.items():
-        tasks.every(seconds, update_wrapper(partial(lanes.run, chore, lane=_CHORES), chore))
+        tasks.every(seconds, update_wrapper(partial(lanes.run, chore, lane=lanes.CHORES), chore))

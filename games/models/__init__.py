@@ -1,6 +1,6 @@
 from games.models.derived import Match, Participant
 from games.models.log import Event, LocalName, Receipt, Secret
-from games.models.statistics import Rating, Result, Standing
+from games.models.statistics import Rating, Rerating, Result, Standing
 from games.models.upkeep import Notification, Pulse, Ticket
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Pulse",
     "Rating",
     "Receipt",
+    "Rerating",
     "Result",
     "Secret",
     "Standing",

@@ -61,6 +61,17 @@ class Rating(models.Model):
         ]
 
 
+class Rerating(models.Model):
+    """Ratings from this position in their order onward may be out of date, and are being worked out again."""
+
+    pk = models.CompositePrimaryKey("ended_at", "match_id")
+    ended_at = models.DateTimeField()
+    match_id = models.UUIDField()
+
+    class Meta:
+        default_permissions = ()
+
+
 class Standing(Counts):
     """One player's totals."""
 

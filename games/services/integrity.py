@@ -1,6 +1,6 @@
 """Check the stored matches against their logs, and make the derived rows again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -53,6 +53,8 @@ def _rebuild(match_id: str) -> str | None:
             # Rows may need the solver, which must not run under a lock.
             entries = log.entries(match_id)
             expected = projections.rows(replay(match_id, entries), entries)
+            if not _fault_in_rows(match_id, expected):
+                return None
             with transaction.atomic():
                 _hold(match_id)
                 if not log.entries(match_id, after=entries[-1].seq):
@@ -78,9 +80,13 @@ def _fault_of(match_id: str) -> str | None:
         return str(fault)
     except UNREADABLE as error:
         return f"its log cannot be read ({error.__cause__ or error!r})"
-    for model, rows in projections.rows(match, entries).items():
-        if fault_in_rows := checks.difference(model, _stored(model, match_id).values(), rows):
-            return fault_in_rows
+    return _fault_in_rows(match_id, projections.rows(match, entries))
+
+
+def _fault_in_rows(match_id: str, expected: Mapping[Any, Sequence[Row]]) -> str | None:
+    for model, rows in expected.items():
+        if fault := checks.difference(model, _stored(model, match_id).values(), rows):
+            return fault
     return None
 
 

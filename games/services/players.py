@@ -58,8 +58,6 @@ def rating_changes(rows: Sequence[models.Rating]) -> list[Json]:
 class Board:
     def __init__(self, name: str, period: str) -> None:
         self._column = _COLUMNS[name] + ("" if period == "all" else f"_{period}")
-        if period != "all":
-            standings.refresh()
         listed = models.Standing.objects.filter(BOARDS[self._column], registered=True)
         self._rows = listed.exclude(player__in=Player.objects.banned())
 

@@ -6,8 +6,6 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
-
 from accounts.models import Player
 from common import sql, times
 from common.batches import batches
@@ -18,7 +16,7 @@ from games.engine.events import Entry
 from games.engine.state import Match
 from games.services import bots
 from games.solver.results import results as results_of
-from games.store import append, checks, ratings, results, standings
+from games.store import append, checks, ratings, rerating, results, standings
 from games.store.projections import Finding, Projection, Write
 
 
@@ -38,17 +36,23 @@ class Statistics(Projection):
         return {models.Result: results.result_rows(match, found), models.Rating: results.rating_rows(match, found)}
 
     def check_totals(self) -> Iterator[Finding]:
-        for row in checks.confirmed(ratings.corrections, ratings.lock):
+        for row in rerating.faults():
             yield Finding("Match", str(row["match_id"]), "its ratings do not follow from the matches before it")
-        for players in _counted_players():
-            yield from checks.confirmed(partial(_miscounted, players), partial(standings.hold, players))
+        for suspect in _suspects():
+            yield from checks.confirmed(partial(_miscounted, [suspect]), partial(standings.hold, [suspect]))
 
     def rebuild_totals(self) -> None:
-        with transaction.atomic():
-            ratings.lock()
-            sql.upsert(models.Rating, ratings.corrections())
-        for players in _counted_players():
-            standings.recount(players)
+        with sql.transaction():
+            ratings.lock(shared=True)
+            rerating.mark(rerating.BEGINNING)
+        rerating.carry_on()
+        for suspect in _suspects():
+            standings.recount([suspect])
+
+
+def _suspects() -> Iterator[UUID]:
+    """Found without a lock. Each is then locked alone, so that nobody's move waits for another's recount."""
+    return (UUID(finding.id) for players in _counted_players() for finding in _miscounted(players))
 
 
 def _counted_players() -> Iterator[list[UUID]]:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from django.db import transaction
+
 from common import sql
 from common.sql import Row
 from games import models
 from games.engine.state import Match
 from games.solver.results import Result
-from games.store import ratings, standings
+from games.store import ratings, rerating, standings
 
 
 def result_rows(match: Match, results: Sequence[Result]) -> list[Row]:
@@ -24,19 +26,24 @@ def rating_rows(match: Match, results: Sequence[Result]) -> list[Row]:
 def enter(match: Match, results: Sequence[Result]) -> None:
     sql.insert(models.Result, rows := result_rows(match, results))
     if match.rated:
-        ratings.lock()
+        ratings.lock(shared=True)
+    # This locks the players' totals, so that none of their other matches is rated meanwhile.
+    standings.add(rows, {})
+    if match.rated:
         sql.insert(models.Rating, rating_rows(match, results))
-    standings.add(rows, _rerate(match))
+        rated = ratings.work_out(_position(match), len(results))
+        sql.upsert(models.Rating, rated.wrong)
+        standings.add([], rated.current)
+        if rated.followed:
+            _rerate_what_follows(match)
 
 
 def strike(match: Match) -> None:
     if match.rated:
         ratings.lock()
+        _rerate_what_follows(match)
     rewrite(match, [])
-    players, skills = {UUID(player) for player in match.players}, _rerate(match)
-    standings.hold(players | skills.keys())
-    standings.add([], skills)
-    standings.recount(players)
+    standings.recount({UUID(player) for player in match.players})
 
 
 def rewrite(match: Match, results: Sequence[Result]) -> None:
@@ -48,10 +55,15 @@ def rewrite(match: Match, results: Sequence[Result]) -> None:
     sql.upsert(models.Rating, rating_rows(match, results))
 
 
-def _rerate(match: Match) -> dict[UUID, ratings.Skill]:
-    if match.rated and match.ended_at:
-        return ratings.rerate_from(match.ended_at, UUID(match.id), map(UUID, match.players))
-    return {}
+def _rerate_what_follows(match: Match) -> None:
+    """That is seldom much, and is then done before the answer. The rest is left to a chore."""
+    rerating.mark(_position(match))
+    transaction.on_commit(lambda: rerating.carry_on(seconds=0.5), robust=True)
+
+
+def _position(match: Match) -> ratings.Position:
+    assert match.ended_at
+    return ratings.Position(match.ended_at, UUID(match.id))
 
 
 def _key(match: Match, result: Result) -> Row:

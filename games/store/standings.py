@@ -85,7 +85,9 @@ def expected(moments: Mapping[UUID, datetime]) -> dict[UUID, Row]:
 
 def refresh() -> None:
     """Count again the players of whom a result has dropped out of the week or the month."""
-    while stale := list(models.Standing.objects.filter(stale_at__lte=times.now()).values_list("pk", flat=True)[:BATCH]):
+    rows = models.Standing.objects.order_by("stale_at").values_list("pk", flat=True)
+    # A few at a time, since their matches cannot finish meanwhile.
+    while stale := list(rows.filter(stale_at__lte=times.now())[:10]):
         recount(stale)
 
 

@@ -11,6 +11,7 @@ from accounts.models import Player
 from accounts.services import conduct
 from games import models
 from games.services import moderation
+from games.store import standings
 from tests.support.client import LOCAL, ME, PASSWORD, invalid, mover, ok, play_out, refused
 from tests.support.database import dump
 from tests.support.schemas import assert_fits
@@ -208,6 +209,10 @@ def test_periods_are_the_last_seven_and_thirty_days(api, clock):
     for days, wins in [(5.9, [2, 2, 2]), (0.2, [2, 2, 1]), (1, [2, 2, 0]), (22, [2, 1, 0]), (1, [2, 0, 0])]:
         clock.run(days * DAY)
         call_command("verify")
+        before = dump("games_standing")
+        board(api, "wins", period="week")
+        assert dump("games_standing") == before
+        standings.refresh()
         found = [board(api, "wins", period=period) for period in ("all", "month", "week")]
         assert found == [[(1, ana.id, count)] * bool(count) for count in wins]
         assert_rebuild_changes_nothing()

@@ -1,0 +1,81 @@
+"""Rate matches again, after one was voided or committed late, in steps too short to hold up a move.
+
+A `Rerating` row marks where to go on. Every rating before the first mark is right, so any server can take the next
+step, and a match that finishes meanwhile is reached in its turn.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from uuid import UUID
+
+from django.db.models import Q
+
+from common import sql
+from common.sql import Row
+from games import models
+from games.store import checks, ratings, standings
+from games.store.ratings import Position
+
+BEGINNING = Position(datetime.fromtimestamp(0, UTC), UUID(int=0))
+ROWS_A_STEP = 100
+_MARK = "INSERT INTO games_rerating (ended_at, match_id) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+
+
+def mark(position: Position) -> None:
+    """In a transaction that has the ratings' lock."""
+    sql.execute(_MARK, position)
+
+
+def carry_on(seconds: float = math.inf) -> None:
+    """Take steps until no mark is left, or the time is up."""
+    give_up = time.monotonic() + seconds
+    while (began := time.monotonic()) < give_up and _first_mark() and _step():
+        # The lock and the processor are the moves' for as long again.
+        time.sleep(time.monotonic() - began)
+
+
+def faults() -> Iterator[Row]:
+    """The rows that do not follow from those before them, as far as the first mark."""
+    position: Position | None = BEGINNING
+    while position:
+        if _unmarked(stretch := _look_at(position)):
+            yield from _confirmed(position)
+        position = stretch.next
+
+
+def _confirmed(start: Position) -> list[Row]:
+    return checks.confirmed(lambda: _unmarked(_look_at(start)), ratings.lock)
+
+
+def _look_at(start: Position) -> ratings.Stretch:
+    return ratings.work_out(start, ROWS_A_STEP, ratings.ROUNDING)
+
+
+def _unmarked(stretch: ratings.Stretch) -> list[Row]:
+    first = _first_mark() if stretch.wrong else None
+    return [row for row in stretch.wrong if first is None or (row["ended_at"], row["match_id"]) < first]
+
+
+def _step() -> bool:
+    """Whether there is more to do."""
+    with sql.transaction():
+        ratings.lock()
+        if (start := _first_mark()) is None:
+            return False
+        stretch = ratings.work_out(start, ROWS_A_STEP)
+        sql.upsert(models.Rating, stretch.wrong)
+        standings.add([], stretch.current)
+        if (end := stretch.next) is None:
+            models.Rerating.objects.all().delete()
+            return False
+        passed = Q(ended_at__lt=end.ended_at) | Q(ended_at=end.ended_at, match_id__lt=end.match_id)
+        models.Rerating.objects.filter(passed).delete()
+        mark(end)
+        return True
+
+
+def _first_mark() -> Position | None:
+    first = models.Rerating.objects.order_by("ended_at", "match_id").values_list("ended_at", "match_id").first()
+    return Position(*first) if first else None

@@ -5,20 +5,19 @@ from collections.abc import Collection
 from datetime import datetime
 from itertools import combinations
 
-from accounts.models import Player
-from games import models
+from games.store import queue
 
 # Two friends should not be able to farm a rating from each other.
 MOST_TOGETHER_IN_A_DAY = 3
 
 
 def may_be_rated(players: Collection[str], now: datetime) -> bool:
-    if Player.objects.filter(id__in=players, is_guest=False).count() < len(players):
+    today = queue.rated_since([*players], now.replace(hour=0, minute=0, second=0, microsecond=0))
+    if len({player for player, _ in today}) < len(players):
         return False
-    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    today = models.Participant.objects.filter(player_id__in=players, created_at__gte=midnight, match__rated=True)
     tables = defaultdict(list)
-    for match_id, player in today.exclude(status="cancelled").values_list("match_id", "player_id"):
-        tables[match_id].append(player)
+    for player, match_id in today:
+        if match_id:
+            tables[match_id].append(str(player))
     meetings = Counter(pair for table in tables.values() for pair in combinations(sorted(table), 2))
     return max(meetings.values(), default=0) < MOST_TOGETHER_IN_A_DAY

@@ -7,17 +7,17 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from common import times
+from common import sql, times
 from games import models
 from games.engine import lobby, refusals
 from games.engine.draft import Draft
 from games.engine.events import Place
 from games.engine.rules import Rules
-from games.engine.state import UNFINISHED
-from games.services import commands, present, seating
+from games.engine.state import UNFINISHED, Match
+from games.services import commands, present, quotas, seating
 from games.services.commands import Sender, command_named
 from games.services.updates import Outcome
-from games.store import locks, log, pulse
+from games.store import locks, log, pulse, queue
 
 CLOCK = 30
 PATIENCE = timedelta(seconds=30)
@@ -26,18 +26,18 @@ _chance = random.SystemRandom()
 
 @command_named("quick_match")
 def quick_match(sender: Sender, players: int = 2) -> Outcome:
-    if outcome := _ask_again(sender.player, players):
-        return outcome
-    # Askers take turns, or two of them could each make a match and wait for ever.
-    with transaction.atomic():
+    with sql.transaction():
+        locks.for_transaction(f"quick-match:{sender.player}")
+        held, size = _seat_held(sender.player, players)
+        if held and size == players:
+            return Outcome.of(held, present.show(held))
+        quotas.check_room(sender.player)
+        # Askers take turns, or two of them could each make a match and wait for ever. All else is done by now.
         locks.for_transaction("quick-match")
-        if outcome := _ask_again(sender.player, players):
-            return outcome
-        for earlier in models.Ticket.objects.select_for_update().filter(player_id=sender.player):
-            _give_up(earlier)
+        if held:
+            _give_up(sender.player, held.id)
         outcome = _take_seat(sender, players)
-        ticket = {"match_id": outcome.match.id, "size": players, "asked_at": times.now()}
-        models.Ticket.objects.update_or_create(player_id=sender.player, defaults=ticket)
+        queue.issue_ticket(sender.player, outcome.match.id, players, times.now())
         return outcome
 
 
@@ -52,38 +52,36 @@ def silent(now: datetime, skipping: Collection[str] = ()) -> list[str]:
 def free_seat(player: str, now: datetime) -> None:
     with transaction.atomic():
         for ticket in models.Ticket.objects.select_for_update().filter(player_id=player, asked_at__lte=now - PATIENCE):
-            _give_up(ticket)
+            _give_up(player, str(ticket.match_id))
+            ticket.asked_at = None
+            ticket.save()
 
 
-def _ask_again(player: str, size: int) -> Outcome | None:
-    tickets = models.Ticket.objects.filter(player_id=player, size=size)
-    if tickets.update(asked_at=times.now()) and (ticket := tickets.first()):
-        match = log.load(str(ticket.match_id)).match
+def _seat_held(player: str, size: int) -> tuple[Match | None, int | None]:
+    """The quick match that the player last asked for, if they are still in it, and its size."""
+    if ticket := queue.renew_ticket(player, size, times.now()):
+        match = log.load(ticket[0]).match
         if match.status in UNFINISHED and (seat := match.seat_of(player)) and not seat.resigned:
-            return Outcome.of(match, present.show(match))
-    return None
+            return match, ticket[1]
+    return None, None
 
 
-def _give_up(ticket: models.Ticket) -> None:
-    player = str(ticket.player_id)
-
+def _give_up(player: str, match_id: str) -> None:
     def leave_if_waiting(draft: Draft) -> None:
         if draft.match.status == "waiting" and draft.match.seat_of(player):
             draft.add(lobby.leave(draft.match, player, draft.secret))
 
-    commands.change(str(ticket.match_id), leave_if_waiting)
-    ticket.asked_at = None
-    ticket.save()
+    commands.change(match_id, leave_if_waiting)
 
 
 def _take_seat(sender: Sender, size: int) -> Outcome:
     def sit(draft: Draft) -> None:
-        seating.take_seat(draft, sender.player, invited=True, chance=_chance)
+        seating.sit_down(draft, lobby.join(draft.match, sender.player, invited=True, chance=_chance))
 
-    waiting = models.Match.objects.filter(status="waiting", kind="quick", seats=size).order_by("created_at", "id")
-    for match_id in waiting.values_list("id", flat=True):
+    for match_id in queue.waiting_for(sender.player, size):
         # Its players may have started it or left since the query.
         with suppress(refusals.Conflict, refusals.NotInvited, log.Unreadable):
-            return commands.change(str(match_id), sit, sender)
+            return commands.change(match_id, sit, sender)
     places = tuple(Place(number, "open") for number in range(size))
-    return commands.create(lobby.Setup(Rules(), places, "public", CLOCK, quick=True, host=None), {}, sender, sit)
+    setup = lobby.Setup(Rules(), places, "public", CLOCK, quick=True, host=None)
+    return commands.create_within_quota(setup, sender, sit)

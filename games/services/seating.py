@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from accounts.services import conduct, names
 from games.engine import lobby, refusals
 from games.engine.draft import Draft
-from games.engine.events import Json, Place
+from games.engine.events import Event, Json, Place
 from games.engine.rules import Rules
 from games.services import commands, fair_play, queries, quotas
 from games.services.commands import Sender, command_named
@@ -73,9 +73,14 @@ def take_seat(draft: Draft, player: str, invited: bool = False, chance: random.R
         check_welcome(player, draft.match.members)
         if player not in draft.match.members:
             quotas.check_room(player)
-        draft.add(taken)
-        if not draft.match.free_seats:
-            draft.add(lobby.start_if_full(draft.match, _may_be_rated(draft)))
+        sit_down(draft, taken)
+
+
+def sit_down(draft: Draft, taken: Sequence[Event]) -> None:
+    """Seat a player who is welcome and has room, and start the match if that fills it."""
+    draft.add(taken)
+    if not draft.match.free_seats:
+        draft.add(lobby.start_if_full(draft.match, _may_be_rated(draft)))
 
 
 def check_welcome(player: str, members: set[str]) -> None:

@@ -1,0 +1,47 @@
+"""What asking for a quick match reads and writes. Askers take turns, so each of these is one round trip at most."""
+
+from datetime import datetime
+from uuid import UUID
+
+from common import sql
+from games import models
+
+_RENEW = """
+UPDATE games_ticket SET asked_at = CASE WHEN size = %s THEN %s ELSE asked_at END WHERE player_id = %s
+RETURNING match_id, size
+"""
+_WAITING = """
+SELECT id FROM games_match AS waiting WHERE status = 'waiting' AND kind = 'quick' AND seats = %s AND NOT EXISTS (
+    SELECT 1 FROM games_participant AS seated WHERE match_id = waiting.id AND EXISTS (
+        SELECT 1 FROM accounts_block
+        WHERE (blocker_id = %s AND blocked_id = seated.player_id) OR (blocked_id = %s AND blocker_id = seated.player_id)
+    )
+) ORDER BY created_at, id
+"""
+_RATED_SINCE = """
+SELECT player.id, played.match_id FROM accounts_player AS player LEFT JOIN games_participant AS played
+    ON played.player_id = player.id AND played.created_at >= %s AND played.status <> 'cancelled'
+    AND EXISTS (SELECT 1 FROM games_match WHERE id = played.match_id AND rated)
+WHERE player.id IN ({}) AND NOT player.is_guest AND player.deleted_at IS NULL
+"""
+
+
+def renew_ticket(player: str, size: int, now: datetime) -> tuple[str, int] | None:
+    """The match and the size that the player last asked for. If that is this size, they have asked again now."""
+    for match_id, last_size in sql.run(_RENEW, [size, now, UUID(player)]):
+        return sql.as_id(match_id), last_size
+    return None
+
+
+def issue_ticket(player: str, match_id: str, size: int, now: datetime) -> None:
+    sql.upsert(models.Ticket, [{"player_id": UUID(player), "match_id": UUID(match_id), "size": size, "asked_at": now}])
+
+
+def waiting_for(player: str, size: int) -> list[str]:
+    """Oldest first, and without those in which a block keeps the player from someone."""
+    return [sql.as_id(match_id) for (match_id,) in sql.run(_WAITING, [size, UUID(player), UUID(player)])]
+
+
+def rated_since(players: list[str], since: datetime) -> list[tuple[object, object]]:
+    """As (player, match): the rated matches of those who are registered. One with none has a row with no match."""
+    return sql.run(_RATED_SINCE.format(", ".join(["%s"] * len(players))), [since, *map(UUID, players)])

@@ -12,7 +12,7 @@ import orjson
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from common import sql
+from common import lanes, sql
 from common.errors import NotFound, Unavailable, gettext_noop
 from games import models
 from games.engine.events import TYPES, Entry
@@ -23,6 +23,8 @@ from games.store.cache import Stored
 
 _ENTRIES = "SELECT seq, at, type, data FROM games_event WHERE match_id = %s AND seq > %s AND seq <= %s ORDER BY seq"
 _LAST_SEQ = 2**31 - 1
+# More events than this are not read on a thread that moves need.
+LONG = 1000
 # What reading a log can raise if a later version wrote it, or its rows were changed behind the triggers' back.
 FAULTS = (AssertionError, AttributeError, LookupError, TypeError, ValueError)
 _log = logging.getLogger(__name__)
@@ -33,7 +35,10 @@ class Unreadable(Unavailable):
 
 
 def entries(match_id: str, after: int = 0, until: int = _LAST_SEQ) -> list[Entry]:
-    rows = sql.run(_ENTRIES, [UUID(match_id), after, until])
+    if until < _LAST_SEQ:
+        _make_way_for(until - after)
+    rows = sql.run(_ENTRIES, [UUID(match_id), after, min(until, after + LONG + 1) if lanes.is_quick() else until])
+    _make_way_for(len(rows))
     with _reading(match_id):
         return [_entry(*row) for row in rows]
 
@@ -85,6 +90,7 @@ def load_many(versions: dict[str, int], updated_at: Mapping[str, datetime] | Non
     A match in memory is taken as it is only if its time agrees too: after a restore, a version may mean other events.
     """
     found = {}
+    _make_way_for(sum(version for match_id, version in versions.items() if not cache.get(match_id)))
     for match_id, version in versions.items():
         known = cache.get(match_id)
         if known and (known.match.version, known.match.updated_at) == (version, (updated_at or {}).get(match_id)):
@@ -111,6 +117,11 @@ def _replay(match_ids: Collection[str]) -> Iterable[Stored]:
     for match in replayed({match_id: found[match_id] for match_id in secret_of}):
         cache.put(stored := Stored(match, secret_of[match.id]))
         yield stored
+
+
+def _make_way_for(events: int) -> None:
+    if events > LONG:
+        lanes.move_to(lanes.REPLAYS)
 
 
 @contextmanager

@@ -9,8 +9,9 @@ from accounts.models import Player
 class Holding(NamedTuple):
     """Where there is nothing to do, text says why.
 
-    `export` gives fields of the export. `erase` runs in one transaction with the others, and is given the player as
-    they were. It is repeated for a while after, with the emptied player, to catch requests that raced it.
+    `export` gives fields of the export; a list that may be long is an iterator of batches. `erase` runs in one
+    transaction with the others, and is given the player as they were. It is repeated for a while after, with the
+    emptied player, to catch requests that raced it.
     """
 
     tables: Sequence[Any]

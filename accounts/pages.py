@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import re_path
 from django.utils.decorators import method_decorator
@@ -31,10 +31,10 @@ class Page(FormView):
     heading: Any
     button: Any = ""
 
-    def act(self, **fields: Any) -> HttpResponse:
+    def act(self, **fields: Any) -> HttpResponseBase:
         raise NotImplementedError
 
-    def form_valid(self, form: forms.Form) -> HttpResponse:
+    def form_valid(self, form: forms.Form) -> Any:
         try:
             return self.act(**form.cleaned_data)
         except Problem as problem:

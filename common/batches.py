@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -10,3 +10,12 @@ def batches(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def pages_of(rows: Any, time: str, tiebreak: str, size: int = 200) -> Iterator[list[Any]]:
+    """A queryset's rows, oldest first. Each page is a query of its own, so any thread may ask for the next."""
+    rest = rows = rows.order_by(time, tiebreak)
+    while page := list(rest[:size]):
+        yield page
+        moment, last = getattr(page[-1], time), getattr(page[-1], tiebreak)
+        rest = rows.filter(**{f"{time}__gte": moment}).exclude(**{time: moment, f"{tiebreak}__lte": last})

@@ -4,19 +4,21 @@ from accounts import holdings
 from accounts.holdings import Holding
 from accounts.models import Player
 from accounts.services import erasure
+from common.batches import pages_of
 from games import models
 from games.engine.events import Json
 from games.services import players, queries
 
 
 def _export_ratings(player: Player) -> Json:
-    history = players.rating_history(str(player.id)).order_by("ended_at", "match_id")
-    return players.statistics(player) | {"ratings": players.rating_changes([*history])}
+    history = pages_of(players.rating_history(str(player.id)), "ended_at", "match_id")
+    return players.statistics(player) | {"ratings": map(players.rating_changes, history)}
 
 
 def _export_matches(player: Player) -> Json:
-    mine = queries.participations(str(player.id), None).order_by("created_at", "match_id")
-    return {"matches": queries.records([row.match for row in mine])}
+    pages = pages_of(queries.participations(str(player.id), None), "created_at", "match_id")
+    batches = (batch for page in pages for batch in queries.in_short_batches([row.match for row in page]))
+    return {"matches": map(queries.records, batches)}
 
 
 def _erase_beside_the_log(player: Player) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
@@ -14,7 +14,7 @@ from accounts.services import conduct, devices, staff
 from common import times
 from common.admin import ReadOnly, StaffAdmin
 from common.api.parsing import validate
-from common.api.views import download
+from common.api.views import as_file, streamed
 from common.errors import Problem
 from common.staff_actions import ReasonForm, staff_action
 from games.services import departures, players, present, queries
@@ -133,8 +133,8 @@ class PlayerAdmin(ReadOnly, StaffAdmin):
         staff.end_sessions(player)
 
     @staff_action(_("Export"), _("You get a file with everything held about them."), "accounts.export_player", most=1)
-    def export(self, request: HttpRequest, player: Player, reason: str) -> HttpResponse:
-        return download(departures.export(player), f"{player.id}.json")
+    def export(self, request: HttpRequest, player: Player, reason: str) -> HttpResponseBase:
+        return as_file(streamed(departures.export_in_batches(player)), f"{player.id}.json")
 
     @staff_action(
         _("Erase"),

@@ -1,6 +1,6 @@
 """The account routes that have to know about matches: reports, export and deletion."""
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.translation import gettext_noop
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,7 +13,7 @@ from accounts.services import conduct, passwords, profile
 from common import lanes
 from common.api.fields import Choice, Id, Integer, Shape, Text
 from common.api.schema import operation
-from common.api.views import answer
+from common.api.views import answer, streamed
 from common.errors import Invalid, NotFound
 from games.api.players import RatingChange, Stats
 from games.api.shapes import MatchRecord
@@ -70,20 +70,20 @@ class ReportsView(PlayerView):
 
 class ExportView(PlayerView):
     open_to_the_banned = ("GET",)
+    lane = lanes.SLOW
 
     @operation("exportMe", "Everything held about me", tag=TAG, answers=Export)
-    def get(self, request: Request) -> HttpResponse:
-        lanes.move_to(lanes.SLOW)
-        return answer(departures.export(profile.player_of(self.signed_in())))
+    def get(self, request: Request) -> StreamingHttpResponse:
+        return streamed(departures.export_in_batches(profile.player_of(self.signed_in())))
 
 
 class DeleteView(PlayerView):
     open_to_the_banned = ("POST",)
+    lane = lanes.SLOW
 
     @operation("deleteMe", "Delete my account", tag=TAG, body=AccountDeletion, status=204)
     def post(self, request: Request) -> HttpResponse:
         """Leaves or resigns unfinished matches, and erases personal data. Seats keep the id, as "Deleted player"."""
-        lanes.move_to(lanes.SLOW)
         player = profile.player_of(self.signed_in())
         passwords.require_password(player, self.read_body(AccountDeletion).get("password"))
         departures.delete(str(player.id), player)

@@ -1,6 +1,8 @@
 """Take a copy of an account, or delete it."""
 
+from collections.abc import Iterator
 from datetime import timedelta
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -20,6 +22,13 @@ GUEST_LIFETIME = timedelta(days=30)
 
 
 def export(player: Player) -> Json:
+    """Whole, in memory."""
+    parts = export_in_batches(player).items()
+    return {name: [*chain.from_iterable(part)] if isinstance(part, Iterator) else part for name, part in parts}
+
+
+def export_in_batches(player: Player) -> Json:
+    """For `views.streamed`."""
     limits.EXPORTS.hit(str(player.id))
     return holdings.export(player)
 

@@ -1,6 +1,6 @@
 """Read matches, as far as the viewer may see them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from django.conf import settings
@@ -69,6 +69,17 @@ def records(rows: Sequence[models.Match]) -> list[Json]:
         shown = present.show_many([*log.replayed(logs)])
         found += [_record(match, logs[match["id"]]) for match in shown]
     return found
+
+
+def in_short_batches(rows: Sequence[models.Match]) -> Iterator[list[models.Match]]:
+    """Each with few events in all, unless one match alone has more."""
+    batch: list[models.Match] = []
+    for row in rows:
+        if batch and sum(earlier.version for earlier in batch) + row.version > log.LONG:
+            yield batch
+            batch = []
+        batch.append(row)
+    yield batch
 
 
 def _record(shown: Json, entries: Sequence[Entry]) -> Json:

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from accounts.pages import Page, password_field
 from accounts.services import signin
-from common.api.views import download
+from common.api.views import as_file, streamed
 from common.errors import Invalid
 from games.services import departures
 
@@ -26,10 +26,10 @@ class DataPage(Page):
     template_name, form_class = "games/data.html", DataForm
     heading = _("Download or delete your account")
 
-    def act(self, **fields: Any) -> HttpResponse:
+    def act(self, **fields: Any) -> HttpResponseBase:
         player = signin.log_in(fields["login"], fields["password"])
         if "delete" not in self.request.POST:
-            return download(departures.export(player), "shut-the-box.json")
+            return as_file(streamed(departures.export_in_batches(player)), "shut-the-box.json")
         if not fields["sure"]:
             raise Invalid({"sure": [gettext_noop("Tick the box to delete the account.")]})
         departures.delete(str(player.id), player)

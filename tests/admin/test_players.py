@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -58,7 +59,8 @@ def test_exporting_and_erasing_leave_the_name_in_no_log(api, root):
     root.act("games/match", "cancel", match["id"], reason="anastacia cheated")
     root.act("accounts/report", "close", report["id"], reason="anastacia was wrong")
     root.post("/admin/login/", {"username": "Anastacia", "password": "a guess"})
-    assert root.ask(PLAYERS, "export", ana.id, confirmed="1", reason="Asked").json() == ok(ana.get("/me/export"))
+    download = root.ask(PLAYERS, "export", ana.id, confirmed="1", reason="Asked")
+    assert json.loads(download.getvalue()) == ok(ana.get("/me/export"))
     root.act(PLAYERS, "erase", ana.id, reason="Asked by mail")
     assert "anastacia" not in str(dump()).lower()
     assert [entry.change_message for entry in LogEntry.objects.order_by("id")] == [

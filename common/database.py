@@ -17,7 +17,6 @@ def drop_dead_connection(ask: bool) -> None:
         return
     hung_up = connection.vendor == "postgresql" and (link.closed or (ask and _has_input(link.fileno())))
     if hung_up or connection.should_reconnect:
-        connection.should_reconnect = False
         connection.close()
 
 

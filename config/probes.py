@@ -8,10 +8,10 @@ from django.conf import settings
 from django.http import HttpResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from common import database, lanes, metrics
+from common import lanes, metrics
 from common.api.views import answer
 from common.errors import NotFound, Unauthenticated, Unavailable
-from games.store import log
+from games.store import append, log
 
 # A database that takes longer than this over a trivial question is not one to send players to.
 ANSWER_SECONDS = 1
@@ -31,9 +31,9 @@ async def readiness(authorization: bytes) -> HttpResponse:
 
 
 def _check_database() -> None:
-    # A move reads through `log`, whose statements the ORM knows nothing of.
+    """By the statements that a move uses."""
     log.entries(str(UUID(int=0)))
-    database.check_storing()
+    append.check()
 
 
 async def scrape(authorization: bytes) -> HttpResponse:

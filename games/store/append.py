@@ -9,7 +9,7 @@ import orjson
 import psycopg
 from django.db import IntegrityError, connections, transaction
 
-from common import lanes, sql
+from common import database, lanes, sql
 from common.together import shared
 from games import models
 from games.engine.draft import Draft
@@ -68,6 +68,13 @@ def append(change: Change) -> Names:
     stored = cache.Stored(change.draft.match, change.draft.secret)
     transaction.on_commit(lambda: cache.put(stored))
     return found
+
+
+def check() -> None:
+    """Raise an outage if no move could be stored now. A standby or a role without rights refuses even none."""
+    if connections["default"].vendor == "postgresql":
+        _log([], _APPEND_WITHOUT_WAITING)
+    database.check_storing()
 
 
 @shared

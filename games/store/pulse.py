@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 from django.db.models import Value
 from django.db.models.functions import Greatest
 
-from common import database, times
+from common import times
 from games import models
+from games.store import append
 
 BEAT = timedelta(seconds=0.5)
 
@@ -20,15 +21,14 @@ def beat(tolerance: timedelta, hold: timedelta = timedelta(0)) -> datetime:
     An overloaded server gives a `hold`: that counts as an outage too, which ends so far in the future.
     """
     global resumed_at
-    database.check_storing()
+    append.check()
     first = times.now()
     pulse, _ = models.Pulse.objects.get_or_create(id=1, defaults={"beat_at": first, "resumed_at": first})
     now, row = times.now(), models.Pulse.objects.filter(id=1)
     if hold or now - pulse.beat_at >= tolerance:
         row.update(beat_at=now, resumed_at=Greatest("resumed_at", Value(now + hold)))
         pulse.resumed_at = max(pulse.resumed_at, now + hold)
-    else:
-        # Even when it changes nothing, a standby refuses this.
-        row.filter(beat_at__lte=now - BEAT).update(beat_at=now)
+    elif now - pulse.beat_at >= BEAT:
+        row.update(beat_at=now)
     resumed_at = pulse.resumed_at
     return now

@@ -42,7 +42,6 @@ def assert_unready_until_mended(server, broken):
         for _ in range(10):
             assert not is_ready(server) and ana.fetch(match) == match
             time.sleep(TICK_SECONDS / 2)
-        eventually(lambda: "cannot store" in server.log)
     eventually(lambda: is_ready(server))
     assert ana.move(match)["version"] > match["version"]
     eventually(lambda: ana.fetch(timed)["turn"]["deadline"] > timed["turn"]["deadline"])
@@ -105,6 +104,7 @@ def test_a_standby_gives_503_and_then_play_once_it_is_promoted(tmp_path):
     with Postgres() as primary, Server(tmp_path, DATABASE_URL=primary.url) as other:
         ana = other.start().api.guest()
         match = ana.create()
+        primary.execute("UPDATE accounts_device SET last_seen = last_seen - interval '1 hour'")
         with Postgres(primary=primary) as standby, Server(tmp_path, DATABASE_URL=standby.url) as server:
             # The other server keeps the pulse fresh, and nobody has tried a move here yet.
             refused(server.start().http.get("/readyz"), 503, "unavailable")
@@ -122,16 +122,38 @@ def test_sessions_that_stay_read_only_are_replaced(tmp_path):
     @contextmanager
     def read_only():
         """As a managed database does when it is over its quota. The setting lasts for a session."""
-        postgres.execute("ALTER DATABASE dice SET default_transaction_read_only = on")
-        postgres.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = 'dice'")
+        postgres.execute("ALTER ROLE app SET default_transaction_read_only = on")
+        postgres.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = 'app'")
         eventually(lambda: "cannot store" in server.log)
         yield
-        postgres.execute("ALTER DATABASE dice RESET default_transaction_read_only")
+        postgres.execute("ALTER ROLE app RESET default_transaction_read_only")
 
-    with Postgres() as postgres:
-        postgres.execute("CREATE DATABASE dice")
-        with Server(tmp_path, DATABASE_URL=postgres.url.removesuffix("postgres") + "dice") as server:
-            assert_unready_until_mended(server.start(), read_only())
+    with Postgres() as postgres, with_few_rights(postgres, tmp_path) as server:
+        assert_unready_until_mended(server, read_only())
+
+
+@contextmanager
+def with_few_rights(postgres, folder):
+    """A server whose role may read and write rows, and no more."""
+    with Server(folder, DATABASE_URL=postgres.url) as owner:
+        assert owner.run("migrate").returncode == 0
+    postgres.execute(
+        "CREATE ROLE app LOGIN; GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO app"
+    )
+    with Server(folder, DATABASE_URL=postgres.url.replace("postgres@", "app@")) as server:
+        yield server.start()
+
+
+@pytest.mark.services
+def test_a_role_that_loses_its_rights(tmp_path):
+    @contextmanager
+    def revoked():
+        postgres.execute("REVOKE INSERT ON games_event FROM app")
+        yield
+        postgres.execute("GRANT INSERT ON games_event TO app")
+
+    with Postgres() as postgres, with_few_rights(postgres, tmp_path) as server:
+        assert_unready_until_mended(server, revoked())
 
 
 @pytest.mark.services

@@ -61,14 +61,14 @@ def test_nothing_is_left_in_the_pools_sessions(pooled):
     assert pooled.postgres.execute("SELECT * FROM pg_locks WHERE locktype = 'advisory'") == []
 
 
-def test_a_lock_that_is_never_let_go_still_gives_503(pooled):
-    ana, bia = pooled.a.api.register(), pooled.a.api.register()
-    ana.quick()
-    match = bia.quick()
+def test_a_lock_that_is_never_let_go_gives_503_and_holds_up_no_other_match(pooled):
+    ana = pooled.a.api.guest()
+    match, other = ana.create(), ana.create()
     with psycopg.connect(pooled.postgres.url) as frozen:
-        frozen.execute("SELECT * FROM games_standing FOR UPDATE")
-        refused(ana.command(match, "resign"), 503, "unavailable")
-    ok(ana.command(match, "resign"))
+        frozen.execute("SELECT * FROM games_match WHERE id = %s FOR UPDATE", [match["id"]])
+        *held, moved = at_once([partial(ana.command, match, "roll")] * 3 + [partial(ana.command, other, "roll")])
+        assert ok(moved) and all(refused(response, 503, "unavailable") for response in held)
+    ok(ana.command(match, "roll"))
 
 
 def test_a_lock_that_the_release_leaked_holds_up_no_start(pooled):

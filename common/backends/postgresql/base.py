@@ -1,13 +1,14 @@
 """Behind a transaction pooler, each transaction may get another session, so nothing is left in one."""
 
 import secrets
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
 from django.db.backends.postgresql import base
 from psycopg import errors
 
-from common.backends.failures import Storing
+from common.backends.failures import NotAllowed, Storing
 
 
 class DatabaseWrapper(Storing, base.DatabaseWrapper):
@@ -49,8 +50,12 @@ class DatabaseWrapper(Storing, base.DatabaseWrapper):
     def is_out_of_room(self, error: BaseException) -> bool:
         return isinstance(error, errors.DiskFull | errors.IoError)
 
+    def is_not_allowed(self, error: BaseException) -> bool:
+        return isinstance(error, errors.InsufficientPrivilege)
+
     def try_growing(self) -> None:
         # Unlogged, since PostgreSQL stops altogether if its own log runs out of room.
-        with transaction.atomic(self.alias), self.cursor() as cursor:
+        # A role that may make no tables cannot tell, and finds out by the next write.
+        with suppress(NotAllowed), transaction.atomic(self.alias), self.cursor() as cursor:
             cursor.execute(f"CREATE UNLOGGED TABLE stb_room_{secrets.token_hex(4)} AS SELECT generate_series(1, 8000)")
             transaction.set_rollback(True, self.alias)

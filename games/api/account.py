@@ -54,6 +54,9 @@ class Export(Shape):
     stats = Stats()
     ratings = RatingChange(many=True)
     matches = MatchRecord(many=True)
+    unreadable_matches = serializers.ListField(
+        child=Id(), required=False, help_text="Left out of `matches`, since a newer version of the server made them."
+    )
 
 
 class ReportsView(PlayerView):

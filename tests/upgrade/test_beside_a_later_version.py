@@ -77,7 +77,11 @@ def test_a_match_under_a_new_rule_is_503_alone_and_is_left_out_of_lists(servers,
     assert plain["id"] in listed and glass["id"] not in listed
     mine = [plain["id"], later["id"]]
     assert [match["id"] for match in ok(ana.get("/me/matches"))["results"]] == mine[::-1]
-    assert [record["match"]["id"] for record in ok(ana.get("/me/export"))["matches"]] == mine
+    export = ok(ana.get("/me/export"))
+    assert ([record["match"]["id"] for record in export["matches"]], export["unreadable_matches"]) == (
+        mine,
+        [glass["id"]],
+    )
 
     old.run("createsuperuser", "--noinput", "--username=root", DJANGO_SUPERUSER_PASSWORD=PASSWORD)
     old.submit("/admin/login/", username="root", password=PASSWORD)

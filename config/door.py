@@ -1,5 +1,6 @@
 """Choose a request's lane from its method and path alone, so that refusing it costs no thread and no query."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.urls import Resolver404, ResolverMatch, get_resolver
@@ -30,7 +31,8 @@ def way_for(method: str, path: str) -> Way:
 
 
 def api_route(path: str) -> ResolverMatch | None:
-    try:
-        return get_resolver("config.api_urls").resolve(path.removesuffix("/"))
-    except Resolver404:
-        return None
+    """With or without a trailing slash, whichever way the route is written."""
+    for spelling in (bare := path.removesuffix("/"), f"{bare}/"):
+        with suppress(Resolver404):
+            return get_resolver("config.api_urls").resolve(spelling)
+    return None

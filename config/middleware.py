@@ -32,7 +32,7 @@ def _call_api_view(request: HttpRequest) -> HttpResponseBase:
         request.resolver_match = route = request.resolver_match or api_route(request.path_info)
         if route is None:
             raise NotFound
-        response = route.func(request, **route.kwargs)
+        response = route.func(request, *route.args, **route.kwargs)
         if hasattr(response, "render"):
             response = response.render()
     except Exception as error:

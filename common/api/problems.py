@@ -56,7 +56,8 @@ def _from_drf(error: drf.APIException) -> Problem:
     if isinstance(error, drf.NotAuthenticated | drf.AuthenticationFailed):
         return Unauthenticated()
     # DRF has translated its own detail, and a view's may hold a % sign.
-    problem = _OF_DRF.get(error.default_code, Problem)("%(text)s", text=error.detail)
+    text = error.detail if isinstance(error.detail, str) else orjson.dumps(error.detail).decode()
+    problem = _OF_DRF.get(error.default_code, Problem)("%(text)s", text=text)
     if type(problem) is Problem:
         status = error.status_code
         vars(problem).update(status=status, code=error.default_code, title=responses.get(status, ServerError.title))

@@ -11,6 +11,7 @@ from rest_framework import serializers
 from common.api.fields import Shape
 from common.api.problems import CONTENT_TYPE
 
+# For `auth`, where a view decides in its own code who may call it.
 SIGNED_IN: list[Any] = [{"bearer": []}]
 ANYONE: list[Any] = [{"bearer": []}, {}]
 

@@ -73,6 +73,10 @@ class JsonView(APIView):
         if request.method != "OPTIONS" and hasattr(self, str(request.method).lower()):
             super().check_permissions(request)
 
+    def check_throttles(self, request: Request) -> None:
+        if self.throttle_classes and lanes.is_first_time("throttles"):
+            super().check_throttles(request)
+
     def options(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         return answer(status=204)
 

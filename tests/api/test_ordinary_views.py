@@ -7,13 +7,14 @@ from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from django.urls import clear_url_caches
-from rest_framework import exceptions, generics, permissions, serializers, throttling
+from rest_framework import exceptions, generics, permissions, routers, serializers, throttling, viewsets
 from rest_framework.decorators import api_view
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api.base import PlayerView
 from accounts.models import Player, RefusedWord, Report
+from common import lanes
 from common.api.routes import route
 from config import api_urls
 from tests.support.client import invalid, ok, refused
@@ -83,6 +84,29 @@ def test_its_throttles_hold(api, ana, bia, view):
     assert refused(forged[-1], 429, "rate_limited") and 0 < int(forged[-1].headers["Retry-After"]) <= 60
 
 
+def test_a_request_that_changes_lanes_counts_once(ana, serve):
+    class Slow(PlayerView):
+        throttle_classes = [type("Twice", (throttling.UserRateThrottle,), {"rate": "2/min"})]
+
+        def get(self, request):
+            lanes.move_to(lanes.SLOW)
+            return Response({})
+
+    serve(Slow)
+    assert [ana.get("/new").status_code for _ in range(3)] == [200, 200, 429]
+
+
+def test_a_router_makes_routes_for_a_view_set(ana, serve, monkeypatch):
+    class Words(viewsets.ViewSet):
+        def retrieve(self, request, pk):
+            return Response(pk)
+
+    (router := routers.SimpleRouter()).register("api/v1/words", Words, "words")
+    monkeypatch.setattr(api_urls, "urlpatterns", router.urls)
+    clear_url_caches()
+    assert ok(ana.get("/words/toad")) == ok(ana.get("/words/toad/")) == "toad"
+
+
 class Teapot(exceptions.APIException):
     status_code, default_code = 418, "teapot"
 
@@ -100,6 +124,7 @@ def throw(error):
         (lambda: throw(exceptions.NotFound()), 404, "not_found", "Not found."),
         (lambda: throw(exceptions.ValidationError("No.")), 400, "invalid", "body: No."),
         (lambda: throw(Teapot("Short and stout.")), 418, "teapot", "Short and stout."),
+        (lambda: throw(Teapot({"why": "stout"})), 418, "teapot", '{"why":"stout"}'),
     ],
 )
 def test_its_exceptions_become_problems(ana, view, work, status, code, detail):

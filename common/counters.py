@@ -97,6 +97,11 @@ def clear(key: str) -> None:
     _ask_redis(lambda redis: redis.delete(key))
 
 
+def ping() -> None:
+    """Raise whatever Redis would."""
+    _redis().ping()
+
+
 def _ask_redis(question: Callable[[Any], Any]) -> Any:
     global _redis_rests_until
     if not settings.REDIS_URL or time.monotonic() < _redis_rests_until:

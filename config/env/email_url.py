@@ -38,11 +38,11 @@ def mail() -> dict[str, Any]:
     named_sender = options.pop("defaultfromemail", "")
     if named_sender and not _is_address(named_sender):
         raise WrongSetting(NAME, "must have an address for _default_from_email")
-    options.pass_over("timeout", "_server_email")
-    if password and not security:
-        # An unknown option may be a way to ask for TLS.
+    if not security:
+        # Any of these that is still unknown may be a way to ask for TLS.
+        options.pass_over(*(name for name in options if not re.search("(?i)tls|tsl|ssl|secur|crypt", name)))
         options.refuse_the_rest()
-        if host not in ("localhost", "127.0.0.1", "[::1]"):
+        if password and host not in ("localhost", "127.0.0.1", "[::1]"):
             warn(NAME, "sends its password in the clear. Use smtp+tls:// or smtps://")
     options.pass_over(*options)
     return {
@@ -64,6 +64,8 @@ def _security(of_scheme: str, port: int | None, options: Options) -> str:
     }
     if (kind := options.get("encryption", "").lower().removeprefix("start")) in asked:
         asked[kind] = bool(options.pop("encryption"))
+    elif kind in ("none", "null"):
+        del options["encryption"]
     wanted = [kind for kind in asked if asked[kind]]
     if asked.get(of_scheme) is False and not wanted:
         warn(NAME, "turns TLS off with an option and on with its scheme, so it is on")

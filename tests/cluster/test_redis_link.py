@@ -37,3 +37,14 @@ def test_a_copy_on_another_redis_database_reaches_none_of_our_sockets(tmp_path):
             staged.until(rehearsal.do(match, "resign")["version"])
             rolled = ana.move(match)
             assert socket.next()["match"] == rolled
+
+
+def test_what_only_the_service_can_refuse_stops_the_start_with_one_line(own_server):
+    with Redis() as redis:
+        for name, value in [
+            ("REDIS_URL", f"{redis.url}/99"),
+            ("REDIS_URL", redis.url.replace("//", "//nobody:hunter2@")),
+            ("DATABASE_URL", own_server.env["DATABASE_URL"] + "?assume_role=nobody"),
+        ]:
+            (line,) = own_server.run("serve", "--port=0", **{name: value}).stderr.splitlines()
+            assert name in line and "hunter2" not in line

@@ -14,7 +14,7 @@ from django.db import connection
 
 from config import env
 from config.server import workers as supervisor
-from config.startup import prepare_database
+from config.startup import check_redis, prepare_database
 
 BACKLOG = 2048
 
@@ -39,6 +39,7 @@ class Command(BaseCommand):
         _allow_many_sockets()
         listener = _bind(host, port)
         port = _take_port_of(listener)
+        check_redis()
         prepare_database(demo)
         listener.listen(BACKLOG)
         if workers > 1:

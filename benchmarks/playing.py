@@ -160,7 +160,7 @@ def _void(server: Any, match: str) -> bool:
     try:
         server.shell(f"from games.services import moderation; moderation.void({match!r})")
     except AssertionError as error:
-        if "deadlock" in str(error) or not any(name in str(error) for name in ("OperationalError", "Unavailable")):
+        if "deadlock" in str(error) or "The database (DATABASE_URL" not in str(error):
             raise
         return False
     return True

@@ -31,7 +31,7 @@ else:
     MOVES = Lane("moves", 2, quick=True, patience=1, at_once=32)
     QUICK = Lane("quick", 4, quick=True, patience=1)
     # These take turns at one lock.
-    QUICK_MATCHES = Lane("quick-match", 4, quick=True, patience=1)
+    QUICK_MATCHES = Lane("quick-match", 4, quick=True, patience=1.5)
 # Pages, the admin, and the API's rare and slowish calls.
 SLOW = Lane("slow", 3, patience=5)
 # A hash takes a whole core.

@@ -47,7 +47,7 @@ class Job(NamedTuple):
 
 
 class Lane:
-    """Work that has waited for `patience` seconds is refused. Once a quarter of that has passed, so are newcomers.
+    """Work that has waited for `patience` seconds is refused. Once half of that has passed, so are newcomers.
 
     A lane that is `seldom` used gives its connections back after each job. A thread takes up to `at_once` moves
     together, so that they share their round trips.
@@ -76,7 +76,7 @@ class Lane:
 
     def is_behind(self, rank: Rank = Rank.OTHER) -> bool:
         """Whether the work that would go before one of this rank has waited too long already."""
-        recently = time.monotonic() - self.patience / 4
+        recently = time.monotonic() - self.patience / 2
         with self._changed:
             return any(queue and queue[0].queued_at < recently for queue in self._waiting[: rank + 1])
 

@@ -11,8 +11,8 @@ from games.store import cache
 
 
 def rank_in(match_id: str) -> Rank:
-    """A move's place in the queue, as far as this process knows without asking the database."""
-    return Rank.TIMED_MOVE if (known := cache.get(match_id)) and known.match.clock_seconds else Rank.MOVE
+    """A move's place in the queue, without asking the database. A match that is not in memory may have a clock."""
+    return Rank.MOVE if (known := cache.get(match_id)) and not known.match.clock_seconds else Rank.TIMED_MOVE
 
 
 @command_named("roll")

@@ -1,35 +1,32 @@
 """Our server beside boardgame.io and pgbench, taking turns."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from statistics import median
 
 from benchmarks import chart, pgbench, rig
-from benchmarks.rig import Figures, show, spread
+from benchmarks.rig import Figures, Results, show, spread
 from tests.support.postgres import create_database
 
-ROUNDS = 5
 MATCHES = 128
 SPECTATORS = 1000
 SOCKETS, REST, REDIS = "ours, sockets", "ours, REST", "ours, sockets, with Redis"
 PEER, MEMORY, LIMIT = "boardgame.io on PostgreSQL", "boardgame.io in memory", "pgbench"
 DAPHNE, UVICORN = "ours on Daphne", "ours on uvicorn"
-Results = dict[str, list[Figures]]
 
 
 def run(postgres: str, redis: str) -> None:
     with ExitStack() as stack:
         start = stack.enter_context
-        ours = rig.on_daphne(start(rig.our_server(create_database(postgres))))
-        linked = rig.on_daphne(start(rig.our_server(create_database(postgres), redis)))
-        (migrated := start(rig.our_server(create_database(postgres)))).run("migrate")
+        ours = rig.on_daphne(start(rig.our_server(create_database(postgres), limits=True)))
+        linked = rig.on_daphne(start(rig.our_server(create_database(postgres), redis, limits=True)))
+        (migrated := start(rig.our_server(create_database(postgres), limits=True))).run("migrate")
         uvicorn = start(rig.on_uvicorn(migrated))
         start(rig.our_server(bare := create_database(postgres))).run("migrate")
         peer, memory = start(rig.peer(create_database(postgres))), start(rig.peer())
 
         moves = partial(rig.Contender.load, job="moves", matches=MATCHES)
-        playing = _take_turns(
+        playing = rig.take_turns(
             {
                 SOCKETS: partial(moves, ours),
                 PEER: partial(moves, peer),
@@ -42,22 +39,12 @@ def run(postgres: str, redis: str) -> None:
         _report_moves(playing)
         watchers = {DAPHNE: ours, PEER: peer, UVICORN: uvicorn}
         _report_spectators(
-            _take_turns({n: partial(c.load, "spectators", count=SPECTATORS) for n, c in watchers.items()})
+            rig.take_turns({n: partial(c.load, "spectators", count=SPECTATORS) for n, c in watchers.items()})
         )
 
 
-def _take_turns(entrants: dict[str, Callable[[], Figures]]) -> Results:
-    """The first round warms everything up, and is dropped. Every other round runs in the opposite order."""
-    results: Results = {name: [] for name in entrants}
-    for number in range(ROUNDS + 1):
-        for name in list(entrants)[:: -1 if number % 2 else 1]:
-            results[name].append(entrants[name]())
-    return {name: rounds[1:] for name, rounds in results.items()}
-
-
 def _ratio(results: Results, ours: str, theirs: str, figure: str) -> list[str]:
-    ratios = [a[figure] / b[figure] for a, b in zip(results[ours], results[theirs], strict=True)]
-    return [f"{ours} / {theirs}", spread(ratios)]
+    return [f"{ours} / {theirs}", rig.ratio(results, ours, theirs, figure)]
 
 
 def _report_moves(results: Results) -> None:

@@ -5,17 +5,20 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from tests.support.programs import eventually, find, free_port, is_listening
-from tests.support.server import Server
+from tests.support.server import PROJECT, Server
 
 NODE = Path(__file__).parent / "node"
+ROUNDS = 5
 Figures = dict[str, Any]
+Results = dict[str, list[Figures]]
 
 
 class Contender(NamedTuple):
@@ -30,14 +33,20 @@ class Contender(NamedTuple):
 
 
 @contextmanager
-def our_server(database_url: str = "", redis_url: str = "") -> Iterator[Any]:
-    """Not started yet. Without URLs, it is the default set-up on SQLite."""
+def our_server(database_url: str = "", redis_url: str = "", limits: bool = False) -> Iterator[Any]:
+    """Not started yet. Without URLs, it is the default set-up on SQLite. `limits` count by X-Forwarded-For."""
+    limiting = {"STB_RATE_LIMITS": "on", "STB_TRUSTED_PROXIES": "1"} if limits else {}
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(folder, DATABASE_URL=database_url, REDIS_URL=redis_url) as server,
+        Server(folder, DATABASE_URL=database_url, REDIS_URL=redis_url, **limiting) as server,
     ):
         yield server
         assert not server.log_path.exists() or "Traceback" not in server.log, server.log
+
+
+def fill(env: dict[str, str], players: int, matches: int) -> None:
+    command = [sys.executable, "-m", "benchmarks.filling", str(players), str(matches)]
+    subprocess.run(command, env=env | {"DJANGO_SETTINGS_MODULE": "config.settings"}, cwd=PROJECT, check=True)
 
 
 def on_daphne(server: Any) -> Contender:
@@ -63,6 +72,14 @@ def peer(database_url: str = "") -> Iterator[Contender]:
 
 
 @contextmanager
+def at_a_distance(database_url: str, milliseconds: int) -> Iterator[str]:
+    port, target = free_port(), urlsplit(database_url).port
+    command = [find("node"), str(NODE / "delay.js"), *map(str, (port, target, milliseconds))]
+    with _running("delay", port, command, dict(os.environ)):
+        yield database_url.replace(f":{target}/", f":{port}/")
+
+
+@contextmanager
 def _running(server: str, port: int, command: Sequence[str], env: dict[str, str]) -> Iterator[Contender]:
     with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as process:
         try:
@@ -70,6 +87,19 @@ def _running(server: str, port: int, command: Sequence[str], env: dict[str, str]
             yield Contender(server, port, process.pid)
         finally:
             process.kill()
+
+
+def take_turns(entrants: dict[str, Callable[[], Figures]]) -> Results:
+    """The first round warms everything up, and is dropped. Every other round runs in the opposite order."""
+    results: Results = {name: [] for name in entrants}
+    for number in range(ROUNDS + 1):
+        for name in list(entrants)[:: -1 if number % 2 else 1]:
+            results[name].append(entrants[name]())
+    return {name: rounds[1:] for name, rounds in results.items()}
+
+
+def ratio(results: Results, ours: str, theirs: str, figure: str) -> str:
+    return spread([a[figure] / b[figure] for a, b in zip(results[ours], results[theirs], strict=True)])
 
 
 def spread(values: Sequence[float], pattern: str = ".2f") -> str:

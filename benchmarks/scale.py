@@ -1,7 +1,5 @@
 """Reads, the admin and moves, with 100,000 finished matches and with a tenth of that."""
 
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,7 +11,6 @@ from benchmarks.filling import player_id
 from benchmarks.rig import show, spread
 from tests.support.client import PASSWORD, Client
 from tests.support.postgres import create_database
-from tests.support.server import PROJECT
 
 SIZES = ((1_000, 10_000), (10_000, 100_000))
 REQUESTS = 100
@@ -30,9 +27,10 @@ ADMIN_PAGES = [
 ]
 _VOID = """
 import time; from games.models import Match; from games.services import moderation
+from games.store import rerating
 for order in ('-created_at', 'created_at'):
     match, began = Match.objects.filter(rated=True).order_by(order).first(), time.perf_counter()
-    moderation.void(str(match.id)); print(f'{time.perf_counter() - began:.2f}')
+    moderation.void(str(match.id)); rerating.carry_on(); print(f'{time.perf_counter() - began:.2f}')
 """
 
 
@@ -40,9 +38,7 @@ def run(postgres: str, redis: str) -> None:
     with ExitStack() as stack:
         small, large = servers = [stack.enter_context(rig.our_server(create_database(postgres))) for _ in SIZES]
         for server, size in zip(servers, SIZES, strict=True):
-            command = [sys.executable, "-m", "benchmarks.filling", *map(str, size)]
-            env = server.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
-            subprocess.run(command, env=env, cwd=PROJECT, check=True)
+            rig.fill(server.env, *size)
         contenders = [rig.on_daphne(server) for server in servers]
         _reads(small, large)
         _admin(large)

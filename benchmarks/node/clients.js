@@ -1,8 +1,12 @@
 // A match on either server, behind one interface: `create`, `watch`, `move`, `over` and `check`.
 
 const assert = require("node:assert");
+const { randomInt } = require("node:crypto");
 const WebSocket = require("ws");
 const { shuts } = require("./shuts");
+
+/** Each caller has an address of its own, as the rate limiter expects of real ones. These are only ever header text. */
+const address = () => ({ "X-Forwarded-For": [198, 18 + randomInt(2), randomInt(256), randomInt(256)].join(".") });
 
 class Table {
   moves = 0;
@@ -37,8 +41,8 @@ class Table {
 class Ours extends Table {
   static async players(http, count) {
     const players = [];
-    while (players.length < count) players.push(await http.send("POST", "/api/v1/auth/guest"));
-    return players.map(({ token }) => ({ Authorization: `Bearer ${token}` }));
+    while (players.length < count) players.push(await http.send("POST", "/api/v1/auth/guest", undefined, address()));
+    return players.map(({ token }) => ({ Authorization: `Bearer ${token}`, ...address() }));
   }
 
   async create(http, players, rules = {}) {
@@ -51,7 +55,7 @@ class Ours extends Table {
   }
 
   watch(seat) {
-    const socket = this.open(`/ws${this.path}`, this.players[seat]);
+    const socket = this.open(`/ws${this.path}`, this.players[seat] ?? address());
     return new Promise((resolve) => socket.once("message", () => resolve(socket.on("message", (frame) => this.#hear(socket, frame)))));
   }
 

@@ -87,6 +87,23 @@ const jobs = {
     return { last: cut(times, 0.5) };
   },
 
+  /** Registered players, who were stored beforehand, each ask for a quick match. Then one in each match resigns. */
+  async rated({ first, count }) {
+    const [askers, started] = [Array.from({ length: count }, (_, n) => ({ Authorization: `Bearer player${first + n}` })), []];
+    const post = (http, path, player) => http.send("POST", `/api/v1${path}`, {}, { ...player, "Idempotency-Key": path });
+    const asking = await timed(() => inLanes(async (http) => {
+      for (let player; (player = askers.pop()); ) {
+        const { match } = await post(http, "/quick-match", player);
+        if (match.rated) started.push([match.id, player]);
+      }
+    }));
+    if (started.length !== count / 2) throw new Error(`${count} asks made ${started.length} rated matches.`);
+    const finishing = await timed(() => inLanes(async (http) => {
+      for (let next; (next = started.pop()); ) await post(http, `/matches/${next[0]}/resign`, next[1]);
+    }));
+    return { asks: (1000 * count) / asking, finishes: (500 * count) / finishing };
+  },
+
   /** What each idle socket adds to the server: two signed-in players to a match, the matches included. */
   async idle({ count }) {
     await jobs.moves({ matches: AT_A_TIME });

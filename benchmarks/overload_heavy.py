@@ -20,7 +20,7 @@ PLAYERS, BYSTANDERS = 2_000, 5
 READERS, EVENTS = 20, 19_000
 EXPORTS, EXPORTED = 4, 5_000
 SIGN_INS = 300
-RATED, REBUILT = 20_000, 3_000
+RATED, REBUILT = 20_000, 2_000
 # The seconds for which ratings must stand still to count as redone.
 STILL = 5
 

@@ -6,6 +6,7 @@ all of them have asked or ended, the function is called once for them all, and t
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
+from threading import local
 from typing import Any, TypeVar
 
 from django.db import connections
@@ -19,7 +20,22 @@ Many = Callable[[Sequence[Question]], Sequence[Answer]]
 
 
 class _Sharer(greenlet):
-    pass
+    """Does one job after another, since making a greenlet costs a tenth of a move."""
+
+    def run(self, work: Callable[[], None] | None) -> None:
+        while work:
+            work()
+            work = None
+            _spare.sharers.append(self)
+            work = self.parent.switch(None)
+
+
+class _Spare(local):
+    def __init__(self) -> None:
+        self.sharers: list[_Sharer] = []
+
+
+_spare = _Spare()
 
 
 def shared(answer_many: Many[Question, Answer]) -> Callable[[Question], Answer]:
@@ -43,11 +59,11 @@ def run(jobs: Iterable[Callable[[], None]]) -> None:
     asked: dict[Many[Any, Any], list[tuple[greenlet, Any]]] = {}
 
     def note(job: greenlet, asking: Any) -> None:
-        if not job.dead:
+        if asking:
             asked.setdefault(asking[0], []).append((job, asking[1]))
 
     for work in jobs:
-        note(job := _Sharer(work), job.switch())
+        note(job := _spare.sharers.pop() if _spare.sharers else _Sharer(), job.switch(work))
     while asked:
         askers = asked.pop(answer_many := next(iter(asked)))
         for (job, _), (answer, error) in zip(askers, _answer(answer_many, [ask for _, ask in askers]), strict=True):

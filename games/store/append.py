@@ -110,9 +110,9 @@ WITH change AS (
 )
 SELECT CASE WHEN number IN (SELECT number FROM moved) THEN (
     SELECT coalesce(json_object_agg(owner, name)::text, '{{}}') FROM (
-        SELECT id::text AS owner, name FROM accounts_player WHERE id = ANY(change.players)
+        SELECT who::text AS owner, (SELECT name FROM accounts_player WHERE id = who) FROM unnest(players) AS who
         UNION ALL SELECT seat::text, name FROM games_localname WHERE match_id = change.id
-    ) AS names
+    ) AS names WHERE name IS NOT NULL
 ) ELSE (SELECT 'held' FROM games_match WHERE {_UNCHANGED}) END
 FROM change ORDER BY number
 """

@@ -1,6 +1,6 @@
-"""The one hand-written query of this app. Every request with a token runs it."""
+"""This app's hand-written queries. Every request with a token runs one, and every open socket the other."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -12,13 +12,19 @@ SELECT token_hash, device.id, last_seen, player.id, banned_at, banned_until, ban
 FROM accounts_device AS device JOIN accounts_player AS player ON player.id = device.player_id
 WHERE token_hash IN ({}) AND player.deleted_at IS NULL
 """
+_BANS = """
+SELECT {id}, banned_at, banned_until, ban_reason
+FROM accounts_device AS device JOIN accounts_player AS player ON player.id = device.player_id
+WHERE {among} AND player.deleted_at IS NULL
+"""
+Ban = tuple[datetime | None, datetime | None, str]
 
 
 class Holder(NamedTuple):
     device: str
     last_seen: datetime
     player: str
-    ban: tuple[datetime | None, datetime | None, str]
+    ban: Ban
 
 
 def holder_of(token_hash: str) -> Holder | None:
@@ -33,3 +39,8 @@ def _holders_of(token_hashes: Sequence[str]) -> list[Holder | None]:
         for token_hash, device, last_seen, player, banned_at, banned_until, reason in rows
     }
     return [*map(found.get, token_hashes)]
+
+
+def bans_of(devices: Collection[str]) -> dict[str, Ban]:
+    """For those that are signed in. A sign-in that raced a deletion may have left a device behind."""
+    return {device: (since, until, why) for device, since, until, why in sql.by_ids(_BANS, "device.id", devices)}

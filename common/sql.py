@@ -1,6 +1,7 @@
 """Run hand-written SQL. The ORM takes longer to build a query than the database takes to answer it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -81,6 +82,16 @@ def _after_the_unsent(run_query: Callable[..., Any], *query: Any) -> Any:
     if (connection := query[-1]["connection"]).unsent:
         _send(connection)
     return run_query(*query)
+
+
+def by_ids(statement: str, column: str, ids: Collection[str]) -> list[Any]:
+    """Run a query that selects `{id}` first, where `{among}`. With many ids, making UUIDs would be most of its cost."""
+    if connections["default"].vendor == "postgresql":
+        parts = {"id": f"{column}::text", "among": f"{column} = ANY(%s::uuid[])"}
+        return run(statement.format(**parts), ["{" + ",".join(ids) + "}"])
+    parts = {"id": column, "among": f"{column} IN (SELECT value FROM json_each(%s))"}
+    by_hex = {one.replace("-", ""): one for one in ids}
+    return [(by_hex[found], *rest) for found, *rest in run(statement.format(**parts), [json.dumps([*by_hex])])]
 
 
 def as_id(value: UUID | str) -> str:

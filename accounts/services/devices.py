@@ -20,7 +20,6 @@ from common.together import shared
 # Carries the ids of devices whose sockets may have to close.
 REVOKED_TOPIC = "revoked"
 LAST_SEEN_STEP = timedelta(minutes=5)
-_BAN = ("player__banned_at", "player__banned_until", "player__ban_reason")
 
 
 class Caller(NamedTuple):
@@ -94,10 +93,9 @@ def recheck(devices: QuerySet[Device]) -> None:
 
 def refused(devices: Collection[str]) -> dict[str, Problem]:
     """Those of the devices that may no longer be used, each with the reason."""
-    # A sign-in that raced a deletion may have left a device behind.
-    usable = Device.objects.filter(id__in=devices, player__deleted_at=None)
-    found = {str(device): _banned(*ban) for device, *ban in usable.values_list("id", *_BAN)}
-    return {device: problem for device in devices if (problem := found.get(device, Unauthenticated()))}
+    bans = store.bans_of(devices)
+    problems = {device: _banned(*bans[device]) if device in bans else Unauthenticated() for device in devices}
+    return {device: problem for device, problem in problems.items() if problem}
 
 
 def _banned(since: datetime | None, until: datetime | None, reason: str) -> Banned | None:

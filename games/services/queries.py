@@ -147,5 +147,4 @@ def matches_of(rows: Sequence[models.Match]) -> list[Match]:
 
 
 def versions(match_ids: Collection[str]) -> dict[str, int]:
-    rows = models.Match.objects.filter(id__in=match_ids).values_list("id", "version")
-    return {str(match_id): version for match_id, version in rows}
+    return log.versions(match_ids)

@@ -79,8 +79,9 @@ def load(match_id: str) -> Stored:
             return stored
     if not (log := entries(match_id)):
         raise NotFound
+    secret = sql.run("SELECT dice FROM games_secret WHERE match_id = %s", [UUID(match_id)])
     with _reading(match_id):
-        cache.put(stored := Stored(replay(match_id, log), secrets([match_id])[match_id]))
+        cache.put(stored := Stored(replay(match_id, log), bytes(secret[0][0])))
     return stored
 
 
@@ -100,6 +101,10 @@ def load_many(versions: dict[str, int], updated_at: Mapping[str, datetime] | Non
                 found[match_id] = load(match_id)
     found |= {stored.match.id: stored for stored in _replay(versions.keys() - found.keys())}
     return [found[match_id] for match_id in versions if match_id in found]
+
+
+def versions(match_ids: Collection[str]) -> dict[str, int]:
+    return dict(sql.by_ids("SELECT {id}, version FROM games_match WHERE {among}", "id", match_ids))
 
 
 def all_ids(batch: int = 200) -> Iterator[list[str]]:

@@ -116,6 +116,6 @@ class Overloaded(Unavailable):
     detail = gettext_noop("The server has too much of this work waiting. Try again in a moment.")
     LONGEST_PAUSE = 3
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: int | None = None) -> None:
         super().__init__()
-        self.retry_after = self.extra["retry_after"] = random.randint(1, self.LONGEST_PAUSE)
+        self.retry_after = self.extra["retry_after"] = seconds or random.randint(1, self.LONGEST_PAUSE)

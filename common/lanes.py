@@ -109,11 +109,11 @@ def _limit_waiting(connection: Any, **signal: Any) -> None:
         connection.configure(**waiting, idle_in_transaction_session_timeout="10s" if is_quick() else "30s")
 
 
-def refusal(lane: Lane, rank: Rank = Rank.OTHER) -> Unavailable | None:
-    """Why such work would not be taken now. A door may ask before it spends anything on a request."""
+def refusal(lane: Lane, rank: Rank = Rank.OTHER, margin: float = 1) -> Unavailable | None:
+    """Why such work would not be taken now. A door that asks ahead of `run` leaves a `margin` for others like it."""
     if _refusing:
         return Unavailable()
-    if lane.room <= 0 or lane.is_behind(rank) or (lane.quick and rank is Rank.OTHER and _makes_way(lane)):
+    if lane.room <= 0 or lane.is_behind(rank, margin) or (lane.quick and rank is Rank.OTHER and _makes_way(lane)):
         return lane.refusal("full")
     return None
 

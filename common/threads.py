@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from enum import IntEnum
 from functools import partial
-from threading import Condition, Thread, local
+from threading import Condition, Event, Thread, local
 from typing import Any, NamedTuple
 
 from django.db import connections
@@ -24,7 +24,9 @@ UNUSED_SECONDS = 30
 # Work that has not had to wait is done even if its client has left: it may have meant to send and go.
 BRIEF_SECONDS = 0.05
 _SWEEP_SECONDS = 0.05
+_SHORT_LINE = 100
 _QUIET_SECONDS = 10
+_STRETCH_SECONDS = 0.01
 this_thread = local()
 HasLeft = Callable[[], bool] | None
 
@@ -44,10 +46,11 @@ class Job(NamedTuple):
     rank: Rank = Rank.OTHER
     has_left: HasLeft = None
     queued_at: float = 0
+    taken_before: int = 0
 
 
 class Lane:
-    """Work that has waited for `patience` seconds is refused. Once half of that has passed, so are newcomers.
+    """Work that has waited for `patience` seconds is refused. So are newcomers who would wait half as long.
 
     A lane that is `seldom` used gives its connections back after each job. A thread takes up to `at_once` moves
     together, so that they share their round trips.
@@ -67,6 +70,7 @@ class Lane:
         self.quick, self.seldom = quick, seldom
         self.refused_at = -math.inf
         self._waiting: list[deque[Job]] = [deque() for _ in Rank]
+        self._taken, self._places = 0, [math.inf for _ in Rank]
         self._changed = Condition()
         self._unstarted = [Thread(target=self._work, name=name, daemon=True) for _ in range(threads)]
         self._waking_on: asyncio.AbstractEventLoop | None = None
@@ -74,11 +78,11 @@ class Lane:
         self._waits = metrics.LANE_WAITS.labels(name)
         self._refusals = {reason: metrics.LANE_REFUSALS.labels(name, reason) for reason in ("full", "waited", "left")}
 
-    def is_behind(self, rank: Rank = Rank.OTHER) -> bool:
-        """Whether the work that would go before one of this rank has waited too long already."""
-        recently = time.monotonic() - self.patience / 2
-        with self._changed:
-            return any(queue and queue[0].queued_at < recently for queue in self._waiting[: rank + 1])
+    def is_behind(self, rank: Rank = Rank.OTHER, margin: float = 1) -> bool:
+        """Whether new work of this rank would wait too long. Better ranks count double: more of them will come."""
+        timed, untimed, others = map(len, self._waiting)
+        ahead = (timed, 2 * timed + untimed, 2 * (timed + untimed) + others)[rank]
+        return ahead * margin > self._places[rank]
 
     def refusal(self, reason: str) -> Overloaded:
         if (now := time.monotonic()) > self.refused_at + _QUIET_SECONDS:
@@ -89,7 +93,7 @@ class Lane:
 
     def submit(self, job: Job) -> None:
         """The threads hear of it at the end of this turn of the loop, along with whatever else has arrived."""
-        job = Job(*job[:5], queued_at=time.monotonic())
+        job = Job(*job[:5], queued_at=time.monotonic(), taken_before=self._taken)
         self._waiting[job.rank].append(job)
         if (loop := job.result.get_loop()) is not self._waking_on:
             self._waking_on = loop
@@ -107,14 +111,23 @@ class Lane:
 
     def _sweep(self, loop: asyncio.AbstractEventLoop) -> None:
         """On the loop, since the threads may all be stuck."""
-        long_ago = time.monotonic() - self.patience
+        now, places = time.monotonic(), math.inf
         with self._changed:
-            for queue in self._waiting:
-                while queue and queue[0].queued_at < long_ago:
+            for rank, queue in zip(Rank, self._waiting, strict=True):
+                while queue and now - queue[0].queued_at > self.patience:
                     _answer(queue.popleft(), None, self.refusal("waited"))
+                self._places[rank] = places = min(places, self._places_behind(queue[0], now)) if queue else places
             self._sweeping_on = loop if any(self._waiting) else None
         if self._sweeping_on:
             loop.call_later(_SWEEP_SECONDS, self._sweep, loop)
+
+    def _places_behind(self, first: Job, now: float) -> float:
+        """How many jobs can be started in time, at the pace kept since the first in line came."""
+        waited, taken = now - first.queued_at, self._taken - first.taken_before
+        if waited > self.patience * 3 / 4:
+            return 0
+        # A short line or a short while says too little about the pace.
+        return max(_SHORT_LINE, taken / waited * self.patience / 2) if waited > _SWEEP_SECONDS else math.inf
 
     def _take(self) -> list[Job]:
         """Nothing, if nothing comes for a long while."""
@@ -126,26 +139,30 @@ class Lane:
             while len(jobs) < self.at_once and (moves := timed or untimed):
                 jobs.append(moves.popleft())
             jobs = jobs or [others.popleft()]
+            self._taken += len(jobs)
             if timed or untimed or others:
                 self._changed.notify()
         return jobs
 
     def _work(self) -> None:
-        this_thread.lane, idle_since = self, 0.0
+        this_thread.lane, idle_since, busy = self, 0.0, 0.0
         while True:
-            is_unused = not (jobs := self._take())
-            jobs = [job for job in jobs if self._is_wanted(job)]
+            jobs, began = self._take(), time.monotonic()
             with tasks.surviving("Looking at a connection"):
-                database.drop_dead_connection(ask=time.monotonic() - idle_since > IDLE_SECONDS)
-            if len(jobs) == 1:
-                _do(jobs[0])
+                database.drop_dead_connection(ask=began - idle_since > IDLE_SECONDS)
+            if len(wanted := [job for job in jobs if self._is_wanted(job)]) == 1:
+                _do(wanted[0])
             else:
-                together.run(partial(_do, job) for job in jobs)
-            if self.seldom or is_unused:
+                together.run(partial(_do, job) for job in wanted)
+            if self.seldom or not jobs:
                 with tasks.surviving("Closing a connection"):
                     connections.close_all()
             idle_since = time.monotonic()
-            del jobs  # An idle thread would keep the last answers in memory.
+            busy = busy + idle_since - began if jobs and any(self._waiting) else 0
+            if busy > _STRETCH_SECONDS:
+                _let_the_loop_catch_up(jobs[0])
+                busy = 0
+            del jobs, wanted  # An idle thread would keep the last answers in memory.
 
     def _is_wanted(self, job: Job) -> bool:
         self._waits.observe(waited := time.monotonic() - job.queued_at)
@@ -154,6 +171,15 @@ class Lane:
             _tell_the_loop(job, job.result.cancel)
             return False
         return not job.result.done()
+
+
+def _let_the_loop_catch_up(job: Job) -> None:
+    """The loop gives up the interpreter lock at every read and write, so busy threads would starve it.
+
+    Requests would then wait unseen in the kernel, where nothing can refuse them.
+    """
+    _tell_the_loop(job, (caught_up := Event()).set)
+    caught_up.wait(1)
 
 
 def _do(job: Job) -> None:

@@ -1,16 +1,20 @@
 """Choose a request's lane from its method and path alone, so that refusing it costs no thread and no query."""
 
 from contextlib import suppress
+from http import HTTPMethod
 from typing import NamedTuple
 
 from django.urls import Resolver404, ResolverMatch, get_resolver
 
-from common import lanes
+from common import lanes, metrics
+from common.errors import Overloaded
 from common.lanes import Lane, Rank
 
 API_PREFIX = "/api/v1"
 # The forms that check or set a password.
 _PASSWORD_PAGES = ("/admin/login", "/admin/password_change", "/account/reset", "/account/delete")
+# What passes `turn_away` joins its lane a turn of the loop later, with all else that passed meanwhile.
+_MARGIN = 1.5
 
 
 class Way(NamedTuple):
@@ -28,6 +32,31 @@ def way_for(method: str, path: str) -> Way:
     if view is None or not hasattr(view, "lane"):
         return Way(lanes.QUICK, Rank.OTHER, route)
     return Way(view.lane, view.rank(**route.kwargs), route)
+
+
+def may_refuse() -> bool:
+    """A quick test, before `turn_away`."""
+    return lanes.MOVES.is_behind(margin=_MARGIN) or lanes.QUICK.is_behind(margin=_MARGIN)
+
+
+def turn_away(method: str, path: str) -> Overloaded | None:
+    """For a server that can refuse a request without starting the application."""
+    if not path.startswith(API_PREFIX):
+        return None
+    lane, rank, route = way_for(method, path)
+    if not isinstance(refusal := lanes.refusal(lane, rank, _MARGIN), Overloaded):
+        return None
+    count_request(method, route, refusal.status)
+    return refusal
+
+
+def count_request(method: str, route: ResolverMatch | None, status: int) -> tuple[str, str]:
+    """By its route and not its path, which is the caller's text and may hold an invite code. Return both labels."""
+    method, name = method if method in HTTPMethod.__members__ else "OTHER", "unknown"
+    if route:
+        name = route.url_name or f"/{route.route}"
+    metrics.REQUESTS.labels(method, name, status).inc()
+    return method, name
 
 
 def api_route(path: str) -> ResolverMatch | None:

@@ -6,7 +6,6 @@ Django's own ASGI handler visits a thread for each middleware and signal, which 
 import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from http import HTTPMethod
 from io import BytesIO
 from typing import Any
 
@@ -22,7 +21,7 @@ from common import context, lanes, languages, metrics
 from common.api.parsing import MAX_BYTES, Json
 from common.api.problems import problem_response
 from common.errors import Malformed, Overloaded, Problem, TooLarge, gettext_noop
-from config.door import API_PREFIX, way_for
+from config.door import API_PREFIX, count_request, way_for
 from config.probes import PROBES
 
 log = logging.getLogger("request")
@@ -105,11 +104,7 @@ def _with_scheme(scope: Json, headers: dict[bytes, bytes]) -> Json:
 
 
 def _report(method: str, route: Route, status: int, seconds: float, logged: bool = True) -> None:
-    """By its route and not its path, which is the caller's text and may hold an invite code."""
-    method, name = method if method in HTTPMethod.__members__ else "OTHER", "unknown"
-    if route:
-        name = route.url_name or f"/{route.route}"
-    metrics.REQUESTS.labels(method, name, status).inc()
+    method, name = count_request(method, route, status)
     metrics.SECONDS.labels(name).observe(seconds)
     if not logged:
         return

@@ -1,12 +1,14 @@
 """Turn any exception into an RFC 9457 problem, in the active language."""
 
 import logging
+from functools import cache
 from http.client import responses
 from typing import Any
 
 import orjson
 from django.core.exceptions import BadRequest, DisallowedHost, PermissionDenied, RequestDataTooBig, SuspiciousOperation
 from django.http import Http404, HttpResponse
+from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 from rest_framework import exceptions as drf
 
@@ -76,6 +78,20 @@ def problem_json(problem: Problem) -> dict[str, Any]:
         name, messages = next(iter(fields.items()))
         body |= {"detail": f"{name}: {messages[0]}", "errors": fields}
     return body
+
+
+def problem_in(language: str, problem: Problem) -> dict[str, Any]:
+    """An overloaded server has no time to word its refusal again and again."""
+    if type(problem) is errors.Overloaded:
+        return _overloaded_in(language) | problem.extra
+    with translation.override(language):
+        return problem_json(problem)
+
+
+@cache
+def _overloaded_in(language: str) -> dict[str, Any]:
+    with translation.override(language):
+        return problem_json(errors.Overloaded())
 
 
 def messages_of(problem: Problem) -> list[str]:

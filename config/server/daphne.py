@@ -7,6 +7,7 @@ import signal
 import socket
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 # This import installs Twisted's asyncio reactor, so it has to come before any that uses one.
@@ -26,6 +27,12 @@ reactor: Any = _reactor
 DRAIN_SECONDS = 20
 # A client that connected just before the stop has this long to send its request.
 LAST_CALL_SECONDS = 0.25
+
+
+def _accept_many(port: Any) -> None:
+    """Twisted starts with one a turn and speeds up slowly, while a burst of clients waits unseen in the kernel."""
+    port.numberAccepts = 256
+    type(port).doRead(port)
 
 
 class GracefulServer(Server):
@@ -65,6 +72,7 @@ class GracefulServer(Server):
             os._exit(1)
         listener.setblocking(False)
         self.port = reactor.adoptStreamPort(listener.fileno(), listener.family, self.factory)
+        self.port.doRead = partial(_accept_many, self.port)
         listener.close()
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
             twisted_loop.add_signal_handler(stop_signal, self.drain)

@@ -2,18 +2,16 @@
 
 import math
 import time
-from functools import lru_cache
-from http import HTTPStatus
+from functools import cached_property
 from io import BytesIO
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
-from twisted.web.http import HTTPChannel, datetimeToString
+from twisted.web.http import HTTPChannel
 
 from common.api.parsing import MAX_BYTES
 from common.errors import Malformed, Problem, ServerError, TooLarge, gettext_noop
-from config.http import raw_headers, refusal
-from config.server import writes
+from config.server import refusals, writes
 from config.server.pressure import BackPressure
 
 # Seconds for a whole request to arrive, counted from the connection's start or the request's first byte.
@@ -24,7 +22,6 @@ IDLE_SECONDS = 75
 LINGER_SECONDS = 5
 
 UNREADABLE = gettext_noop("The request cannot be read.")
-_date = lru_cache(maxsize=1)(datetimeToString)
 
 
 class Request(BackPressure, WebRequest):
@@ -80,6 +77,7 @@ class Channel(HTTPChannel):
     factory: "Factory"
     refused = False
     _is_idle = False
+    _unwanted = 0
 
     def connectionMade(self) -> None:
         super().connectionMade()
@@ -94,7 +92,36 @@ class Channel(HTTPChannel):
     def dataReceived(self, data: bytes) -> None:
         if self._is_idle and data:
             self._is_idle, self.expires = False, time.monotonic() + REQUEST_SECONDS
+        if self._is_between_requests() and (turned_away := refusals.turn_away(data)):
+            answer, self._unwanted, self.persistent = turned_away
+            self.write(answer)
+        if self._unwanted and not (data := self._skip(data)):
+            return
         super().dataReceived(data)
+
+    def _is_between_requests(self) -> bool:
+        """And able to take an answer: a client that reads none is left to Twisted, which stops reading from it."""
+        return not (self.requests or self._buffer or self._unwanted or self.refused or self._waitingForTransport)
+
+    def _skip(self, data: bytes) -> bytes:
+        """Pass over a request that has been turned away, and return what follows it."""
+        rest, self._unwanted = data[self._unwanted :], max(0, self._unwanted - len(data))
+        if self._unwanted:
+            return b""
+        if not self.persistent:
+            self.loseConnection()
+            return b""
+        if not rest:
+            self._is_idle, self.expires = True, time.monotonic() + IDLE_SECONDS
+        return rest
+
+    @cached_property
+    def _host(self) -> Any:
+        return super().getHost()
+
+    def getHost(self) -> Any:
+        """Twisted asks the kernel again for every request."""
+        return self._host
 
     def allContentReceived(self) -> None:
         if not self.refused:
@@ -103,7 +130,7 @@ class Channel(HTTPChannel):
 
     def writeHeaders(self, version: bytes, code: bytes, reason: bytes, headers: Any) -> None:
         # Other ASGI servers add this themselves.
-        headers.setRawHeaders(b"Date", [_date(int(time.time()))])
+        headers.setRawHeaders(b"Date", [refusals.date()])
         if self.factory.draining:
             self.persistent = False
             headers.setRawHeaders(b"Connection", [b"close"])
@@ -120,11 +147,8 @@ class Channel(HTTPChannel):
         self.refused, self.expires = True, time.monotonic() + LINGER_SECONDS
         self.lineReceived = self.rawDataReceived = lambda data: None  # type: ignore[method-assign]
         asked = self.requests[-1].requestHeaders.getRawHeaders(b"Accept-Language") if self.requests else None
-        response = refusal(problem, asked[0] if asked else None)
-        lines = [f"HTTP/1.1 {problem.status} {HTTPStatus(problem.status).phrase}".encode(), b"Connection: close"]
-        lines += [b": ".join(header) for header in [(b"Date", _date(int(time.time()))), *raw_headers(response)]]
         transport: Any = self.transport
-        transport.write(b"\r\n".join([*lines, b"", response.content]))
+        transport.write(refusals.as_bytes(problem, asked[0] if asked else None))
 
     def _send100Continue(self) -> None:
         if not self.refused:

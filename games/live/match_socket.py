@@ -83,6 +83,9 @@ class MatchSocket(Socket):
 
     async def obey(self, frame: Json) -> None:
         rank = play.rank_in(self.match_id)
+        if refusal := lanes.refusal(lanes.MOVES, rank):
+            # Raising it would cost as much again.
+            return self.refuse(frame, refusal)
         outcome = await lanes.run(self._run, frame, lane=lanes.MOVES, rank=rank, has_left=self.has_left)
         version = outcome.match.version
         self.acks.append((version, encode({"type": "ack", "id": frame.get("id"), "version": version})))

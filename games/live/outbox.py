@@ -7,10 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 import orjson
-from django.utils import translation
 
 from common import metrics
-from common.api.problems import problem_json
+from common.api.problems import problem_in
 from common.errors import Problem, TooSlow
 
 Send = Callable[[dict[str, Any]], Awaitable[None]]
@@ -54,8 +53,7 @@ class Outbox:
         self._start_writing()
 
     def put_error(self, problem: Problem, **fields: Any) -> None:
-        with translation.override(self.language):
-            self.put(encode({"type": "error", **fields, "error": problem_json(problem)}))
+        self.put(encode({"type": "error", **fields, "error": problem_in(self.language, problem)}))
 
     def close(self, problem: Problem) -> None:
         """Say why, after the frames that are waiting, and close."""

@@ -13,7 +13,7 @@ from accounts.services.devices import Caller
 from common import addresses, context, lanes, languages, limits
 from common.api.parsing import MAX_BYTES, Json, parse_json
 from common.api.problems import as_problem
-from common.errors import Invalid, Malformed, NotFound, RateLimited, TooLarge, Unauthenticated
+from common.errors import Invalid, Malformed, NotFound, Problem, RateLimited, TooLarge, Unauthenticated
 from games.live.hub import hub
 from games.live.outbox import PUSH_EXTENSION, Outbox, Send
 
@@ -81,16 +81,19 @@ class Socket(AsyncWebsocketConsumer):
         if wait := self._count_frame():
             self.outbox.close(RateLimited(wait))
             return
-        frame_id = None
+        frame = None
         try:
             if text_data is None:
                 raise Malformed(gettext_noop("Send JSON in text frames, not binary ones."))
             if not isinstance(frame := parse_json(text_data), dict):
                 raise Invalid({"body": [gettext_noop("Must be a JSON object.")]})
-            frame_id = frame["id"] if isinstance(frame.get("id"), str) else None
             await self.obey(frame)
         except Exception as error:
-            self.outbox.put_error(as_problem(error), id=frame_id)
+            self.refuse(frame, as_problem(error))
+
+    def refuse(self, frame: Any, problem: Problem) -> None:
+        frame_id = frame.get("id") if isinstance(frame, dict) else None
+        self.outbox.put_error(problem, id=frame_id if isinstance(frame_id, str) else None)
 
     def _count_frame(self) -> int:
         """The seconds to wait, if this frame is one too many. Commands have a lower limit, which closes nothing."""

@@ -91,6 +91,11 @@ module.exports = async ({ port, pid, pool, rest, factor, seconds }) => {
     return mover;
   }
   const latecomer = await newcomer(HURRIED);
+  // Opening a socket reads its match. Over REST each makes a move, so that capacity is not a cold server's.
+  const unread = rest ? [...idle] : [];
+  await times(16, async () => {
+    while (unread.length) await unread.pop().attempt();
+  });
   await closedLoop(idle, WARM_UP);
   const capacity = await closedLoop(idle, CAPACITY);
 

@@ -24,21 +24,6 @@ def _framed(text: str) -> bytes:
     return PreparedMessage(text.encode(), isBinary=False, applyMask=False, doNotCompress=True).payloadHybi
 
 
-def _lone_text_frame(data: bytes) -> bytes | None:
-    """The payload, if the data is exactly one masked frame of ASCII text, as nearly every command is.
-
-    Autobahn reads all the rest. Its C helpers give up the interpreter lock at each of several calls for a frame.
-    """
-    if len(data) < 8 or data[0] != 0x81 or not 0x80 <= data[1] <= 0xFE:
-        return None
-    size, start = (int.from_bytes(data[2:4]), 8) if data[1] == 0xFE else (data[1] - 0x80, 6)
-    if len(data) != start + size:
-        return None
-    mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
-    payload = (int.from_bytes(data[start:]) ^ int.from_bytes(mask)).to_bytes(size)
-    return payload if payload.isascii() else None
-
-
 class Socket(BackPressure, WebSocketProtocol):
     _holding_back = False
 
@@ -48,15 +33,6 @@ class Socket(BackPressure, WebSocketProtocol):
         # This also frees the HTTP channel and its request.
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
-
-    def dataReceived(self, data: bytes) -> None:
-        between_messages = self.state == self.STATE_OPEN and not (
-            self.data or self.current_frame or self.inside_message
-        )
-        if between_messages and (payload := _lone_text_frame(data)):
-            self.onMessage(payload, isBinary=False)
-        else:
-            super().dataReceived(data)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         super().onMessage(payload, isBinary)

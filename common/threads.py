@@ -67,7 +67,7 @@ class Lane:
         at_once: int = 1,
     ) -> None:
         self.name, self.room, self.patience, self.at_once = name, threads + most_waiting, patience, at_once
-        self.quick, self.seldom = quick, seldom
+        self.threads, self.quick, self.seldom = threads, quick, seldom
         self.refused_at = -math.inf
         self._waiting: list[deque[Job]] = [deque() for _ in Rank]
         self._taken, self._places = 0, [math.inf for _ in Rank]

@@ -1,11 +1,9 @@
 import random
-from collections import defaultdict
 from functools import partial
 from statistics import fmean
 
 import pytest
 from django.core.management import CommandError, call_command
-from openskill.models import PlackettLuce
 
 from accounts.models import Player
 from accounts.services import conduct
@@ -14,6 +12,7 @@ from games.services import moderation
 from games.store import standings
 from tests.support.client import LOCAL, ME, PASSWORD, invalid, mover, ok, play_out, refused
 from tests.support.database import dump
+from tests.support.rated import assert_rebuild_changes_nothing, beat, openskill_ratings, profile, rated
 from tests.support.schemas import assert_fits
 from tests.support.threads import at_once
 
@@ -22,34 +21,12 @@ PERFECT = [(4, 5), (4, 4), (3, 4), (3, 3), (2, 3), (2, 2), (1, 2), (1, 2)]
 DAY = 24 * 3600
 
 
-def profile(player):
-    return ok(player.anonymous.get(f"/players/{player.id}"))
-
-
 def board(viewer, name, **query):
     return [
         (row["rank"], row["player"]["id"], row["value"])
         for page in viewer.pages(f"/leaderboards/{name}", **query)
         for row in page
     ]
-
-
-def rated(*players):
-    for player in players:
-        match = player.quick(len(players))
-    assert match["rated"]
-    return match
-
-
-def beat(winner, loser):
-    return loser.do(rated(winner, loser), "resign")
-
-
-def assert_rebuild_changes_nothing():
-    call_command("verify")
-    before = dump()
-    call_command("rebuild")
-    assert dump() == before
 
 
 def test_a_new_player_has_counts_of_zero_and_no_figures(api, ana):
@@ -110,15 +87,6 @@ def test_a_resigned_turn_scores_its_open_tiles_and_an_unplayed_one_is_no_turn(an
     ana.do(ana.create(LOCAL, ME), "resign")
     assert profile(ana)["stats"].items() >= {"matches": 2, "turns": 1, "best_score": 36, "accuracy": None}.items()
     assert profile(bia)["stats"].items() >= {"matches": 1, "wins": 1, "turns": 0, "best_score": None}.items()
-
-
-def openskill_ratings(*tables):
-    model = PlackettLuce()
-    skills = defaultdict(model.rating)
-    for places in tables:
-        teams = model.rate([[skills[player]] for player in places], ranks=[*places.values()])
-        skills.update(zip(places, (team[0] for team in teams), strict=True))
-    return {player: round(1000 + 40 * skill.ordinal()) for player, skill in skills.items()}
 
 
 def test_winners_rank_first_then_scores_then_the_resigned(api, loaded_dice):

@@ -1,0 +1,82 @@
+"""Nobody loses a turn to our queue or our 503. The clock loop is the real one, on the tests' own time."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from common import lanes
+from common.errors import Overloaded
+from games.live import clock as clock_loop
+from tests.support.client import LOCAL, ME, ok, refused, types
+from tests.support.held import held, waiting_in
+from tests.support.programs import PATIENCE, eventually
+
+
+@pytest.fixture
+def tick(clock, handler, monkeypatch):
+    """Let some seconds pass, then run one tick of a server's loop, and start what it finds due."""
+    monkeypatch.setattr(clock_loop, "OUTAGE", timedelta.max)
+    monkeypatch.setattr(clock_loop, "LATE_SECONDS", 1000)
+
+    def tick(server, seconds):
+        server._tolerance = timedelta.max
+        clock.run_without_ticking(seconds)
+        handler.run(server.tick())
+
+    return tick
+
+
+def settled(server):
+    eventually(lambda: float("inf") not in server._busy.values())
+
+
+def test_a_move_that_arrived_in_time_beats_the_clock(ana, clock, handler, tick, monkeypatch):
+    monkeypatch.setattr(lanes.MOVES, "patience", 1000)
+    monkeypatch.setattr(lanes, "time", SimpleNamespace(monotonic=lambda: clock.time.timestamp()))
+    server, absent = clock_loop.Clock(), ana.create(ME, LOCAL, clock_seconds=2)
+    match = ana.create(ME, LOCAL, clock_seconds=5)
+    clock.run_without_ticking(4)
+    with ThreadPoolExecutor(1) as pool:
+        with held(handler, lanes.MOVES):
+            moving = pool.submit(ana.command, match, "roll")
+            eventually(lambda: waiting_in(lanes.MOVES))
+            tick(server, 3)
+            settled(server)
+        assert ok(moving.result(PATIENCE))["events"][0]["data"]["seat"] == 0
+    assert [types(ana.log(one))[2:] for one in (match, absent)] == [["dice_rolled"], ["turn_ended"]]
+
+
+@pytest.mark.parametrize("refusing", ["a move", "a read"])
+def test_a_refusal_holds_the_clocks_of_every_server_for_a_while(ana, handler, tick, refusing):
+    here, elsewhere = clock_loop.Clock(), clock_loop.Clock()
+    match = ana.create(ME, LOCAL, clock_seconds=5)
+    tick(here, 4)
+    with held(handler, lanes.MOVES, lanes.QUICK):
+        asked = ana.command(match, "roll") if refusing == "a move" else ana.get(f"/matches/{match['id']}")
+        refused(asked, 503, "unavailable")
+    tick(here, 0)
+    for seconds, version in ((Overloaded.LONGEST_PAUSE + 5, 2), (2, 3)):
+        tick(elsewhere, seconds)
+        settled(elsewhere)
+        assert ana.fetch(match)["version"] == version
+
+
+def test_a_loop_that_runs_late_holds_the_clocks(ana, tick, monkeypatch):
+    server, match = clock_loop.Clock(), ana.create(ME, LOCAL, clock_seconds=5)
+    tick(server, 0)
+    server._ticked_at -= 2000
+    tick(server, 6)
+    settled(server)
+    assert ana.fetch(match)["version"] == 2
+
+
+def test_among_several_servers_a_timeout_waits_for_the_others_moves(ana, tick, settings):
+    match = ana.create(ME, LOCAL, clock_seconds=5)
+    settings.REDIS_URL = "redis://127.0.0.1:1"
+    server = clock_loop.Clock()
+    for seconds, version in ((5.5, 2), (0.2, 3)):
+        tick(server, seconds)
+        settled(server)
+        assert ana.fetch(match)["version"] == version

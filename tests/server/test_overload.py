@@ -1,0 +1,151 @@
+"""More work than the server can do. Its threads are held still, so none of this depends on how fast it is."""
+
+import asyncio
+import threading
+
+import pytest
+from prometheus_client import REGISTRY
+
+from accounts.hashers import Argon2Hasher
+from common import lanes, threads
+from common.batches import pages_of
+from common.errors import Overloaded
+from common.lanes import Lane, Rank
+from config.door import way_for
+from games.services import queries
+from games.store import cache, log
+from tests.support.client import LOCAL, ME, PASSWORD, ok, refused
+from tests.support.database import dump
+from tests.support.handler import counting_queries
+from tests.support.held import held, waiting_in
+from tests.support.programs import PATIENCE
+from tests.support.server import submit
+
+
+def refusals(lane, reason):
+    return REGISTRY.get_sample_value("stb_lane_refusals_total", {"lane": lane.name, "reason": reason})
+
+
+async def until(check):
+    async with asyncio.timeout(PATIENCE):
+        while not check():
+            await asyncio.sleep(0.01)
+
+
+@pytest.fixture
+async def busy(request):
+    """A lane of one thread, which is busy until `release` is called."""
+    lane, release, begun = Lane(request.node.name, 1, patience=1000), threading.Event(), threading.Event()
+    blocker = lanes.start(lambda: begun.set() or release.wait(PATIENCE), lane=lane)
+    await until(begun.is_set)
+    lane.release = release.set
+    yield lane
+    release.set()
+    await asyncio.wait_for(blocker, PATIENCE)
+
+
+async def test_work_that_has_waited_too_long_is_refused_and_never_done(busy):
+    done, busy.patience = [], 0.1
+    outcomes = await asyncio.gather(*(lanes.run(done.append, n, lane=busy) for n in range(50)), return_exceptions=True)
+    assert {type(outcome) for outcome in outcomes} == {Overloaded} and refusals(busy, "waited") == 50
+    assert {outcome.retry_after for outcome in outcomes} == {1, 2, 3}
+    busy.release()
+    busy.patience = 1000
+    await lanes.run(done.append, "later", lane=busy)
+    assert done == ["later"]
+    assert REGISTRY.get_sample_value("stb_lane_wait_seconds_count", {"lane": busy.name}) == 2
+
+
+async def test_a_full_lane_refuses_newcomers_the_worst_rank_first(busy):
+    waiting = [asyncio.create_task(lanes.run(int, lane=busy, rank=Rank.MOVE)) for _ in range(threads._SHORT_LINE - 1)]
+    await until(busy.is_behind)
+    assert [bool(lanes.refusal(busy, rank)) for rank in Rank] == [False, False, True]
+    waiting += [asyncio.create_task(lanes.run(int, lane=busy, rank=Rank.MOVE)) for _ in range(2)]
+    await until(lambda: busy.is_behind(Rank.MOVE))
+    with pytest.raises(Overloaded):
+        await lanes.run(int, lane=busy, rank=Rank.MOVE)
+    assert not lanes.refusal(busy, Rank.TIMED_MOVE) and refusals(busy, "full") == 2
+    busy.release()
+    assert set(await asyncio.gather(*waiting)) == {0} and not lanes.refusal(busy)
+
+
+async def test_moves_with_a_clock_go_first_then_other_moves_then_the_rest(busy):
+    order = []
+    jobs = [asyncio.create_task(lanes.run(order.append, rank, lane=busy, rank=rank)) for rank in reversed(Rank)]
+    await until(lambda: waiting_in(busy) == 3)
+    busy.release()
+    await asyncio.gather(*jobs)
+    assert order == [Rank.TIMED_MOVE, Rank.MOVE, Rank.OTHER]
+
+
+def test_the_door_knows_a_requests_lane_and_rank_with_no_query(ana):
+    timed, untimed = (f"/api/v1/matches/{ana.create(clock_seconds=seconds)['id']}" for seconds in (5, None))
+    with counting_queries() as asked:
+        assert way_for("POST", f"{timed}/roll")[:2] == (lanes.MOVES, Rank.TIMED_MOVE)
+        assert way_for("POST", f"{untimed}/shut/")[:2] == (lanes.MOVES, Rank.MOVE)
+        assert way_for("GET", timed)[:2] == way_for("POST", "/api/v1/matches")[:2] == (lanes.QUICK, Rank.OTHER)
+    assert asked == []
+
+
+def test_a_refusal_is_503_and_changes_nothing(ana, handler):
+    match = ana.create()
+    before = dump()
+    with held(handler, lanes.MOVES), counting_queries() as asked:
+        response = ana.command(match, "roll", key="k")
+        ok(ana.http.get("/healthz"))
+    assert str(refused(response, 503, "unavailable")["retry_after"]) == response.headers["Retry-After"]
+    assert asked == [] and dump() == before
+    assert ana.do(match, "roll", key="k")["version"] == 3
+
+
+def test_the_probes_and_pages_answer_while_the_other_lanes_are_stuck(api, handler):
+    with held(handler, lanes.MOVES, lanes.QUICK, lanes.PASSWORDS, lanes.REPLAYS, lanes.DOWNLOADS):
+        for path in ("/healthz", "/readyz", "/", "/admin/login/"):
+            assert api.http.get(path).status_code == 200
+
+
+def test_every_hash_is_made_in_the_lane_for_passwords(api, monkeypatch):
+    used, encode, verify = set(), Argon2Hasher.encode, Argon2Hasher.verify
+    monkeypatch.setattr(Argon2Hasher, "encode", lambda *args: used.add(threads.this_thread.lane) or encode(*args))
+    monkeypatch.setattr(Argon2Hasher, "verify", lambda *args: used.add(threads.this_thread.lane) or verify(*args))
+    ana = api.register("ana")
+    api.log_in("ana")
+    ok(ana.patch("/me", {"email": "ana@example.org", "password": PASSWORD}))
+    submit(api.http, "/admin/login/", username="ana", password="wrong")
+    submit(api.http, "/account/delete", login="ana", password="wrong")
+    assert used == {lanes.PASSWORDS}
+
+
+def test_a_long_log_is_never_read_on_a_thread_for_moves(api, ana, monkeypatch):
+    match = ana.create(ME, *[LOCAL] * 9, visibility="public", rules={"wins_needed": 2})
+    while match["version"] < 40:
+        match = ana.move(match)
+    monkeypatch.setattr(log, "LONG", 20)
+    readers, entry = [], log._entry
+    monkeypatch.setattr(log, "_entry", lambda *row: readers.append(threads.this_thread.lane) or entry(*row))
+    path = f"/matches/{match['id']}"
+    for in_memory, read in [
+        (True, lambda: api.get(path, at=30)),
+        (True, lambda: api.get(f"{path}/record")),
+        (True, lambda: api.get(f"{path}/events")),
+        (False, lambda: api.get(path)),
+        (False, lambda: api.get("/matches")),
+        (True, lambda: ana.command(match, "resign")),
+    ]:
+        readers.clear()
+        in_memory or cache.clear()
+        ok(read())
+        # Reading the last known event again is no replay.
+        assert readers.count(lanes.REPLAYS) >= 30 and len(readers) - readers.count(lanes.REPLAYS) <= 2
+
+
+def test_an_export_is_read_in_small_batches_on_its_own_thread(ana, clock, monkeypatch):
+    matches = [ana.create(ME, LOCAL) for _ in range(7)]
+    monkeypatch.setattr(log, "LONG", 4)
+    monkeypatch.setattr(pages_of, "__defaults__", (3,))
+    batches, records = [], queries.records
+    monkeypatch.setattr(
+        queries, "records", lambda rows: batches.append((len(rows), threads.this_thread.lane)) or records(rows)
+    )
+    assert [record["match"] for record in ok(ana.get("/me/export"))["matches"]] == matches
+    assert batches == [(size, lanes.DOWNLOADS) for size in (2, 1, 2, 1, 1)]

@@ -10,9 +10,10 @@ from functools import lru_cache
 from typing import Any
 
 import psycopg
-from psycopg.adapt import Transformer
+from psycopg.adapt import AdaptersMap, Transformer
 from psycopg.pq import DiagnosticField, Escaping, ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
+from psycopg.types.datetime import TimestamptzLoader
 
 # The classes of error that a statement can get by being out of date: a column has another type, or it is gone.
 _STALE = (b"0A", b"22", b"26", b"42")
@@ -53,7 +54,9 @@ def _rows(connection: psycopg.Connection, result: PGresult) -> list[Any]:
     if not _checked(result).ntuples:
         return []
     if (loader := vars(connection).get("our_loader")) is None:
-        loader = vars(connection)["our_loader"] = Transformer(connection)
+        # Django's loader of times is written in Python. With no connection to ask, psycopg's own gives UTC too.
+        (adapters := AdaptersMap(connection.adapters)).register_loader("timestamptz", TimestamptzLoader)
+        loader = vars(connection)["our_loader"] = Transformer(adapters)
     loader.set_pgresult(result)
     return loader.load_rows(0, result.ntuples, tuple)
 

@@ -8,11 +8,10 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
-from django.db import connections
 from django.db.models import Model
 from django.db.transaction import atomic
 
-from common import prepared
+from common import database, prepared
 from common.batches import batches
 
 Row = dict[str, Any]
@@ -34,7 +33,7 @@ def run(statement: str, values: Sequence[Any] = ()) -> list[Any]:
 
 def execute(statement: str, values: Sequence[Any] = ()) -> None:
     """`run`, for a statement whose answer is not needed."""
-    if getattr(connections["default"], "unsent", None) is None:
+    if getattr(database.current(), "unsent", None) is None:
         run(statement, values)
     else:
         _ready_for(statement).unsent.append((statement, values))
@@ -47,7 +46,7 @@ def transaction() -> Iterator[None]:
     On PostgreSQL, `execute`, `insert` and `upsert` are sent with the next query or the commit, so that is where their
     errors are raised.
     """
-    connection: Any = connections["default"]
+    connection = database.current()
     commit = [] if connection.in_atomic_block else [("COMMIT", ())]
     with atomic(savepoint=False):
         if connection.vendor == "sqlite" or connection.unsent is not None:
@@ -64,7 +63,7 @@ def transaction() -> Iterator[None]:
 
 
 def _ready_for(statement: str) -> Any:
-    connection: Any = connections["default"]
+    connection = database.current()
     connection.ensure_connection()
     connection.validate_no_broken_transaction()
     if connection.queries_logged:
@@ -86,7 +85,7 @@ def _after_the_unsent(run_query: Callable[..., Any], *query: Any) -> Any:
 
 def by_ids(statement: str, column: str, ids: Collection[str]) -> list[Any]:
     """Run a query that selects `{id}` first, where `{among}`. With many ids, making UUIDs would be most of its cost."""
-    if connections["default"].vendor == "postgresql":
+    if database.current().vendor == "postgresql":
         parts = {"id": f"{column}::text", "among": f"{column} = ANY(%s::uuid[])"}
         return run(statement.format(**parts), ["{" + ",".join(ids) + "}"])
     parts = {"id": column, "among": f"{column} IN (SELECT value FROM json_each(%s))"}

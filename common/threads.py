@@ -3,13 +3,15 @@
 import asyncio
 import logging
 import math
+import sys
 import time
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from enum import IntEnum
 from functools import partial
-from threading import Condition, Event, Thread, local
+from queue import Empty, SimpleQueue
+from threading import Event, Lock, Thread, local
 from typing import Any, NamedTuple
 
 from django.db import connections
@@ -27,6 +29,8 @@ _SWEEP_SECONDS = 0.05
 _SHORT_LINE = 100
 _QUIET_SECONDS = 10
 _STRETCH_SECONDS = 0.01
+_slow_work: list[None] = []
+_counting = Lock()
 this_thread = local()
 HasLeft = Callable[[], bool] | None
 
@@ -71,7 +75,9 @@ class Lane:
         self.refused_at = -math.inf
         self._waiting: list[deque[Job]] = [deque() for _ in Rank]
         self._taken, self._places = 0, [math.inf for _ in Rank]
-        self._changed = Condition()
+        # The loop only adds to the queues, and rings. The lock is for those who take from them.
+        self._bell: SimpleQueue[None] = SimpleQueue()
+        self._taking = Lock()
         self._unstarted = [Thread(target=self._work, name=name, daemon=True) for _ in range(threads)]
         self._waking_on: asyncio.AbstractEventLoop | None = None
         self._sweeping_on: asyncio.AbstractEventLoop | None = None
@@ -103,16 +109,19 @@ class Lane:
         self._waking_on = None
         while self._unstarted:
             self._unstarted.pop().start()
-        with self._changed:
-            self._changed.notify()
+        self._ring()
         if self.patience < math.inf and loop is not self._sweeping_on:
             self._sweeping_on = loop
             loop.call_later(_SWEEP_SECONDS, self._sweep, loop)
 
+    def _ring(self) -> None:
+        if self._bell.empty():
+            self._bell.put(None)
+
     def _sweep(self, loop: asyncio.AbstractEventLoop) -> None:
         """On the loop, since the threads may all be stuck."""
         now, places = time.monotonic(), math.inf
-        with self._changed:
+        with self._taking:
             for rank, queue in zip(Rank, self._waiting, strict=True):
                 while queue and now - queue[0].queued_at > self.patience:
                     _answer(queue.popleft(), None, self.refusal("waited"))
@@ -132,16 +141,20 @@ class Lane:
     def _take(self) -> list[Job]:
         """Nothing, if nothing comes for a long while."""
         timed, untimed, others = self._waiting
-        with self._changed:
-            if not self._changed.wait_for(lambda: timed or untimed or others, UNUSED_SECONDS):
+        jobs: list[Job] = []
+        while not jobs:
+            try:
+                self._bell.get(timeout=UNUSED_SECONDS)
+            except Empty:
                 return []
-            jobs: list[Job] = []
-            while len(jobs) < self.at_once and (moves := timed or untimed):
-                jobs.append(moves.popleft())
-            jobs = jobs or [others.popleft()]
-            self._taken += len(jobs)
-            if timed or untimed or others:
-                self._changed.notify()
+            with self._taking:
+                while len(jobs) < self.at_once and (moves := timed or untimed):
+                    jobs.append(moves.popleft())
+                if others and not jobs:
+                    jobs.append(others.popleft())
+                self._taken += len(jobs)
+        if timed or untimed or others:
+            self._ring()
         return jobs
 
     def _work(self) -> None:
@@ -151,7 +164,8 @@ class Lane:
             with tasks.surviving("Looking at a connection"):
                 database.drop_dead_connection(ask=began - idle_since > IDLE_SECONDS)
             if len(wanted := [job for job in jobs if self._is_wanted(job)]) == 1:
-                _do(wanted[0])
+                with nullcontext() if self.quick else _giving_way():
+                    _do(wanted[0])
             else:
                 together.run(partial(_do, job) for job in wanted)
             if self.seldom or not jobs:
@@ -171,6 +185,20 @@ class Lane:
             _tell_the_loop(job, job.result.cancel)
             return False
         return not job.result.done()
+
+
+@contextmanager
+def _giving_way() -> Iterator[None]:
+    """A batch of moves is quickest when nothing interrupts it. Slow work has to let the others in at once."""
+    with _counting:
+        _slow_work.append(None)
+        sys.setswitchinterval(0.001)
+    try:
+        yield
+    finally:
+        with _counting:
+            _slow_work.pop()
+            sys.setswitchinterval(0.001 if _slow_work else 0.02)
 
 
 def _let_the_loop_catch_up(job: Job) -> None:

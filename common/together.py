@@ -9,10 +9,9 @@ from functools import wraps
 from threading import local
 from typing import Any, TypeVar
 
-from django.db import connections
 from greenlet import getcurrent, greenlet
 
-from common.database import OUTAGES
+from common import database
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -47,7 +46,7 @@ def shared(answer_many: Many[Question, Answer]) -> Callable[[Question], Answer]:
     @wraps(answer_many)
     def ask(question: Question) -> Answer:
         # The jobs share a connection, so one that is in a transaction cannot make way for another.
-        if isinstance(job := getcurrent(), _Sharer) and job.parent and not connections["default"].in_atomic_block:
+        if isinstance(job := getcurrent(), _Sharer) and job.parent and not database.current().in_atomic_block:
             return job.parent.switch(answer_many, question)
         return answer_many([question])[0]
 
@@ -75,6 +74,6 @@ def _answer(answer_many: Many[Any, Any], questions: list[Any]) -> list[tuple[Any
         return [(answer, None) for answer in answer_many(questions)]
     except Exception as error:
         # After an outage nobody knows whether it was stored, so it must not be tried again.
-        if len(questions) == 1 or isinstance(error, OUTAGES):
+        if len(questions) == 1 or isinstance(error, database.OUTAGES):
             return [(None, error)] * len(questions)
     return [_answer(answer_many, [question])[0] for question in questions]

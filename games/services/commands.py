@@ -4,9 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec
 
-from django.db import transaction
-
-from common import ids, lanes, limits, metrics, sql, times
+from common import database, ids, lanes, limits, metrics, sql, times
 from common.bus import bus
 from common.errors import NotFound, Problem, gettext_noop
 from games.engine import dice, lobby
@@ -149,7 +147,7 @@ def _plan(before: Match, draft: Draft, sender: Sender | None) -> append.Change:
 def _store(planned: append.Change) -> Outcome:
     before, match = planned.before, planned.draft.match
     outcome = Outcome.of(match, present.match_json(match, append.append(planned)), planned.draft.entries)
-    transaction.on_commit(lambda: _announce(before, outcome), robust=True)
+    database.after_commit(lambda: _announce(before, outcome))
     return outcome
 
 

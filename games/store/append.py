@@ -7,7 +7,7 @@ from uuid import UUID
 
 import orjson
 import psycopg
-from django.db import IntegrityError, connections, transaction
+from django.db import IntegrityError
 
 from common import database, lanes, sql
 from common.together import shared
@@ -56,7 +56,7 @@ def append(change: Change) -> Names:
     """Raise Overtaken unless the log still ends at `before`. Return the seats' names, which every answer needs."""
     if change.writes is None:
         change = change._replace(writes=projections.follow(change.before, change.draft, None))
-    found = _HELD if change.writes or connections["default"].in_atomic_block else _with_others(change)
+    found = _HELD if change.writes or database.current().in_atomic_block else _with_others(change)
     if found is _HELD:
         lanes.step_aside()
         with sql.transaction():
@@ -66,13 +66,13 @@ def append(change: Change) -> Names:
     if not isinstance(found, dict):
         raise Overtaken
     stored = cache.Stored(change.draft.match, change.draft.secret)
-    transaction.on_commit(lambda: cache.put(stored))
+    database.after_commit(lambda: cache.put(stored))
     return found
 
 
 def check() -> None:
     """Raise an outage if no move could be stored now. A standby or a role without rights refuses even none."""
-    if connections["default"].vendor == "postgresql":
+    if database.current().vendor == "postgresql":
         _log([], _APPEND_WITHOUT_WAITING)
     database.check_storing()
 
@@ -125,7 +125,7 @@ _MOVE_ON = """
 
 
 def _log(changes: Sequence[Change], statement: str) -> list[Names | object]:
-    if connections["default"].vendor == "sqlite":
+    if database.current().vendor == "sqlite":
         with sql.transaction():
             return [_in_steps(*change[:3]) for change in changes]
     try:

@@ -17,7 +17,7 @@ from django.db import connections
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
-from common.errors import Unavailable
+from common.errors import Overloaded, Unavailable
 from common.threads import IDLE_SECONDS as IDLE_SECONDS
 from common.threads import HasLeft, Job, Lane, Rank, settle, this_thread
 
@@ -54,6 +54,7 @@ LAPSES = Lane("lapses", 2, quick=True)
 UPKEEP = Lane("upkeep", 1, quick=True)
 COURIERS = Lane("couriers", 1)
 CHORES = Lane("chores", 1)
+PROBES = Lane("probes", 1)
 SCRAPES = Lane("metrics", 1, seldom=True)
 
 
@@ -66,7 +67,7 @@ def for_sending(name: str, threads: int) -> Lane:
 _awaited: dict[asyncio.Future[Any], tuple[Rank, float]] = {}
 _done_before: ContextVar[frozenset[Hashable]] = ContextVar("done_before", default=frozenset())
 _refusing = False
-_move_refused_at = -math.inf
+_failed_at = -math.inf
 
 
 class _Moved(BaseException):
@@ -127,7 +128,6 @@ async def run(
     work: Callable[..., T], *args: Any, lane: Lane = QUICK, rank: Rank = Rank.OTHER, has_left: HasLeft = None
 ) -> T:
     """If the work has to wait, and `has_left` then says that its client has gone, the caller is cancelled."""
-    global _move_refused_at
     arrival, in_context = (rank, time.monotonic()), copy_context().run
     while True:
         try:
@@ -136,9 +136,12 @@ async def run(
             return await _await_in(lane, Job(_future(), in_context, (work, *args), rank, has_left), arrival)
         except _Moved as moved:
             lane = moved.lane
-        except Unavailable:
+            if not lane.quick:
+                # Slow by its own nature, so its wait says nothing about the server.
+                arrival = (max(rank, Rank.MOVE), arrival[1])
+        except Overloaded:
             if rank <= Rank.MOVE:
-                _move_refused_at = time.monotonic()
+                note_failure()
             raise
 
 
@@ -169,9 +172,15 @@ def longest_wait(rank: Rank) -> float:
     return now - min((arrived for its_rank, arrived in _awaited.values() if its_rank <= rank), default=now)
 
 
+def note_failure() -> None:
+    """Someone is being answered 503 through no fault of theirs."""
+    global _failed_at
+    _failed_at = time.monotonic()
+
+
 def have_failed_players(since: float) -> bool:
     """Whether anyone may have been kept from seeing a match, or moving in it, since this monotonic time."""
-    return MOVES.is_behind() or QUICK.is_behind() or max(MOVES.refused_at, QUICK.refused_at, _move_refused_at) >= since
+    return MOVES.is_behind() or QUICK.is_behind() or max(MOVES.refused_at, QUICK.refused_at, _failed_at) >= since
 
 
 @contextmanager

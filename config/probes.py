@@ -24,7 +24,7 @@ async def health(authorization: bytes) -> HttpResponse:
 async def readiness(authorization: bytes) -> HttpResponse:
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
-            await lanes.run(_check_database, lane=lanes.UPKEEP)
+            await lanes.run(_check_database, lane=lanes.PROBES)
     except Exception as error:
         raise Unavailable from error
     return answer({"status": "ok"})

@@ -12,7 +12,7 @@ from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 from rest_framework import exceptions as drf
 
-from common import errors
+from common import errors, lanes
 from common.api.parsing import as_invalid
 from common.database import OUTAGES
 from common.errors import Invalid, Malformed, Problem, ServerError, TooLarge, Unauthenticated, Unavailable
@@ -33,6 +33,7 @@ def as_problem(error: BaseException) -> Problem:
         return error
     if isinstance(error, OUTAGES):
         log.warning("The database is unavailable: %r", str(error))
+        lanes.note_failure()
         return Unavailable()
     if isinstance(error, RequestDataTooBig):
         return TooLarge()

@@ -28,8 +28,8 @@ HANG_SECONDS = 3
 RETRY_SECONDS = 10
 # Another server may hold a move that came in time. Within this long it has stored it, or has held all the clocks.
 GRACE = timedelta(seconds=0.6)
-# A player whom we refuse is told to come back within this long.
-HOLD = timedelta(seconds=Overloaded.LONGEST_PAUSE + 1)
+# A player whom we refuse has time to come back as told, look at the match and move.
+HOLD = timedelta(seconds=Overloaded.LONGEST_PAUSE + 5)
 # An event loop that runs this late may have moves that it has not even read.
 LATE_SECONDS = 0.25
 Chore = Callable[[str, datetime], Any]
@@ -64,8 +64,7 @@ class Clock:
         until = times.now() - max(self._grace, timedelta(seconds=lanes.longest_wait(lanes.Rank.MOVE)))
         now, chores = await _watched(lanes.start(look, tolerance, [*self._busy], until, hold, lane=lanes.TICKS))
         self._tolerance, self._looked_at, self._ticked_at = OUTAGE, began, time.monotonic()
-        if pulse.resumed_at <= times.now():
-            hub.show_new_deadlines(pulse.resumed_at)
+        hub.show_new_deadlines(pulse.resumed_at)
         for chore, key in chores:
             self._busy[key] = float("inf")
             tasks.spawn(self._see_to(chore, key, now))
@@ -95,6 +94,8 @@ def look(
     """Beat, and return the time up to which work is due, now or `until`, with that work."""
     now = pulse.beat(tolerance, hold)
     now = min(now, until or now)
+    if pulse.held_until and now < pulse.held_until:
+        return now, []
     chores: list[tuple[Chore, str]] = [(clocks.lapse, match_id) for match_id in clocks.due(now, busy)]
     return now, chores + [(quick.free_seat, player) for player in quick.silent(now, busy)]
 

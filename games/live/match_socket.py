@@ -82,7 +82,7 @@ class MatchSocket(Socket):
             self.outbox.put(encode({"type": "heartbeat", "version": self.version}))
 
     async def obey(self, frame: Json) -> None:
-        rank = play.rank_in(self.match_id)
+        rank = play.rank_in(self.match_id) if self.seats else lanes.Rank.OTHER
         if refusal := lanes.refusal(lanes.MOVES, rank):
             # Raising it would cost as much again.
             return self.refuse(frame, refusal)

@@ -6,10 +6,11 @@ from common.courier import Parcel
 
 
 class Pulse(models.Model):
-    """One row: when a server last showed that it was up, and when the last outage ended."""
+    """One row: when a server last showed that it was up, when the last outage ended, and until when clocks wait."""
 
     beat_at = models.DateTimeField()
     resumed_at = models.DateTimeField()
+    held_until = models.DateTimeField(null=True)
 
     class Meta:
         default_permissions = ()

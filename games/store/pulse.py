@@ -2,9 +2,6 @@
 
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import Value
-from django.db.models.functions import Greatest
-
 from common import times
 from games import models
 from games.store import append
@@ -13,22 +10,23 @@ BEAT = timedelta(seconds=0.5)
 
 # When the last outage ended, as of this process's last beat.
 resumed_at = datetime.fromtimestamp(0, UTC)
+held_until: datetime | None = None
 
 
 def beat(tolerance: timedelta, hold: timedelta = timedelta(0)) -> datetime:
     """Show that a server can take moves, and return the time. A longer silence than `tolerance` was an outage.
 
-    An overloaded server gives a `hold`: that counts as an outage too, which ends so far in the future.
+    An overloaded server gives a `hold`: for that long, no server lets a clock run out.
     """
-    global resumed_at
+    global resumed_at, held_until
     append.check()
     first = times.now()
     pulse, _ = models.Pulse.objects.get_or_create(id=1, defaults={"beat_at": first, "resumed_at": first})
-    now, row = times.now(), models.Pulse.objects.filter(id=1)
-    if hold or now - pulse.beat_at >= tolerance:
-        row.update(beat_at=now, resumed_at=Greatest("resumed_at", Value(now + hold)))
-        pulse.resumed_at = max(pulse.resumed_at, now + hold)
-    elif now - pulse.beat_at >= BEAT:
-        row.update(beat_at=now)
-    resumed_at = pulse.resumed_at
+    now = times.now()
+    changes = {"held_until": now + hold} if hold else {}
+    if now - pulse.beat_at >= tolerance:
+        changes["resumed_at"] = now
+    if changes or now - pulse.beat_at >= BEAT:
+        models.Pulse.objects.filter(id=1).update(beat_at=now, **changes)
+    resumed_at, held_until = changes.get("resumed_at", pulse.resumed_at), changes.get("held_until", pulse.held_until)
     return now

@@ -3,12 +3,15 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 
 from common import lanes
 from common.errors import Overloaded
 from games.live import clock as clock_loop
+from games.store import append
 from tests.support.client import LOCAL, ME, ok, refused, types
 from tests.support.held import held, waiting_in
 from tests.support.programs import PATIENCE, eventually
@@ -57,10 +60,21 @@ def test_a_refusal_holds_the_clocks_of_every_server_for_a_while(ana, handler, ti
         asked = ana.command(match, "roll") if refusing == "a move" else ana.get(f"/matches/{match['id']}")
         refused(asked, 503, "unavailable")
     tick(here, 0)
-    for seconds, version in ((Overloaded.LONGEST_PAUSE + 5, 2), (2, 3)):
+    for seconds, version in ((Overloaded.LONGEST_PAUSE + 4, 2), (2, 3)):
         tick(elsewhere, seconds)
         settled(elsewhere)
         assert ana.fetch(match)["version"] == version
+
+
+def test_a_move_that_the_database_failed_holds_the_clocks(ana, tick, monkeypatch):
+    server, match = clock_loop.Clock(), ana.create(ME, LOCAL, clock_seconds=5)
+    tick(server, 4)
+    with monkeypatch.context() as patch:
+        patch.setattr(append, "_log", Mock(side_effect=OperationalError("canceling statement due to lock timeout")))
+        refused(ana.command(match, "roll"), 503, "unavailable")
+    tick(server, 2)
+    settled(server)
+    assert ana.fetch(match) == match
 
 
 def test_a_loop_that_runs_late_holds_the_clocks(ana, tick, monkeypatch):

@@ -29,11 +29,12 @@ def mark(position: Position) -> None:
 
 
 def carry_on(seconds: float = math.inf) -> None:
-    """Take steps until no mark is left, or the time is up."""
-    give_up = time.monotonic() + seconds
-    while (began := time.monotonic()) < give_up and _first_mark() and _step():
+    """Take a step, and more until no mark is left or the time is up."""
+    give_up = (began := time.monotonic()) + seconds
+    while _first_mark() and _step() and (ended := time.monotonic()) < give_up:
         # The lock and the processor are the moves' for as long again.
-        time.sleep(time.monotonic() - began)
+        time.sleep(ended - began)
+        began = time.monotonic()
 
 
 def faults() -> Iterator[Row]:

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db import transaction
-
-from common import sql
+from common import database, sql
 from common.sql import Row
 from games import models
 from games.engine.state import Match
@@ -35,13 +33,13 @@ def enter(match: Match, results: Sequence[Result]) -> None:
         sql.upsert(models.Rating, rated.wrong)
         standings.add([], rated.current)
         if rated.followed:
-            _rerate_what_follows(match)
+            _rerate_what_follows(match, seconds=0)
 
 
 def strike(match: Match) -> None:
     if match.rated:
-        ratings.lock()
-        _rerate_what_follows(match)
+        ratings.lock(shared=True)
+        _rerate_what_follows(match, seconds=0.5)
     rewrite(match, [])
     standings.recount({UUID(player) for player in match.players})
 
@@ -55,10 +53,10 @@ def rewrite(match: Match, results: Sequence[Result]) -> None:
     sql.upsert(models.Rating, rating_rows(match, results))
 
 
-def _rerate_what_follows(match: Match) -> None:
+def _rerate_what_follows(match: Match, seconds: float) -> None:
     """That is seldom much, and is then done before the answer. The rest is left to a chore."""
     rerating.mark(_position(match))
-    transaction.on_commit(lambda: rerating.carry_on(seconds=0.5), robust=True)
+    database.after_commit(lambda: rerating.carry_on(seconds))
 
 
 def _position(match: Match) -> ratings.Position:

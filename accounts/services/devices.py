@@ -1,6 +1,6 @@
 """Devices and their tokens: one for each sign-in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -11,11 +11,10 @@ from accounts import store
 from accounts.errors import Banned
 from accounts.models import Device, Player
 from accounts.services.tokens import hash_token, new_token
-from common import times
+from common import lanes, times
 from common.bus import bus
 from common.database import OUTAGES
 from common.errors import NotFound, Problem, Unauthenticated
-from common.together import shared
 
 # Carries the ids of devices whose sockets may have to close.
 REVOKED_TOPIC = "revoked"
@@ -49,9 +48,10 @@ def authenticate(token: str, even_if_banned: bool = False) -> Caller:
     if not even_if_banned and (banned := _banned(*holder.ban)):
         raise banned
     if times.now() - holder.last_seen > LAST_SEEN_STEP:
+        lanes.step_aside()
         # A database that cannot store can still be read.
         with suppress(*OUTAGES):
-            _note_seen(holder.device)
+            Device.objects.filter(id=holder.device).update(last_seen=times.now())
     return Caller(holder.player, holder.device)
 
 
@@ -59,12 +59,6 @@ def require_signed_in(device: str) -> None:
     """For a change to the account, under its lock: the token may have been revoked since the request began."""
     if not Device.objects.filter(id=device).exists():
         raise Unauthenticated
-
-
-@shared
-def _note_seen(devices: Sequence[str]) -> list[None]:
-    Device.objects.filter(id__in=devices).update(last_seen=times.now())
-    return [None] * len(devices)
 
 
 def of_player(caller: Caller, device: str) -> QuerySet[Device]:

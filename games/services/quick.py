@@ -26,12 +26,18 @@ _chance = random.SystemRandom()
 
 @command_named("quick_match")
 def quick_match(sender: Sender, players: int = 2) -> Outcome:
+    held = _seat_held(sender.player, ticket := queue.renew_ticket(sender.player, players, times.now()))
+    if held and ticket and ticket.size == players:
+        return Outcome.of(held, present.show(held))
     with sql.transaction():
         locks.for_transaction(f"quick-match:{sender.player}")
-        held, size = _seat_held(sender.player, players)
-        if held and size == players:
-            return Outcome.of(held, present.show(held))
-        quotas.check_room(sender.player)
+        # Another of their devices may have asked meanwhile.
+        if (latest := queue.ticket_of(sender.player)) and latest != ticket:
+            held = _seat_held(sender.player, latest)
+            if held and latest.size == players:
+                return Outcome.of(held, present.show(held))
+        if not (held and held.status == "waiting"):
+            quotas.check_room(sender.player)
         # Askers take turns, or two of them could each make a match and wait for ever. All else is done by now.
         locks.for_transaction("quick-match")
         if held:
@@ -57,13 +63,13 @@ def free_seat(player: str, now: datetime) -> None:
             ticket.save()
 
 
-def _seat_held(player: str, size: int) -> tuple[Match | None, int | None]:
-    """The quick match that the player last asked for, if they are still in it, and its size."""
-    if ticket := queue.renew_ticket(player, size, times.now()):
-        match = log.load(ticket[0]).match
+def _seat_held(player: str, ticket: queue.Ticket | None) -> Match | None:
+    """The quick match that the player last asked for, if they are still in it."""
+    if ticket:
+        match = log.load(ticket.match_id).match
         if match.status in UNFINISHED and (seat := match.seat_of(player)) and not seat.resigned:
-            return match, ticket[1]
-    return None, None
+            return match
+    return None
 
 
 def _give_up(player: str, match_id: str) -> None:

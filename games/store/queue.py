@@ -1,6 +1,7 @@
 """What asking for a quick match reads and writes. Askers take turns, so each of these is one round trip at most."""
 
 from datetime import datetime
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from common import sql
@@ -26,11 +27,24 @@ WHERE player.id IN ({}) AND NOT player.is_guest AND player.deleted_at IS NULL
 """
 
 
-def renew_ticket(player: str, size: int, now: datetime) -> tuple[str, int] | None:
-    """The match and the size that the player last asked for. If that is this size, they have asked again now."""
-    for match_id, last_size in sql.run(_RENEW, [size, now, UUID(player)]):
-        return sql.as_id(match_id), last_size
-    return None
+class Ticket(NamedTuple):
+    """What a player last asked for."""
+
+    match_id: str
+    size: int
+
+
+def ticket_of(player: str) -> Ticket | None:
+    return _ticket(sql.run("SELECT match_id, size FROM games_ticket WHERE player_id = %s", [UUID(player)]))
+
+
+def renew_ticket(player: str, size: int, now: datetime) -> Ticket | None:
+    """If it is for this size, they have asked again now."""
+    return _ticket(sql.run(_RENEW, [size, now, UUID(player)]))
+
+
+def _ticket(rows: list[Any]) -> Ticket | None:
+    return Ticket(sql.as_id(rows[0][0]), rows[0][1]) if rows else None
 
 
 def issue_ticket(player: str, match_id: str, size: int, now: datetime) -> None:

@@ -172,6 +172,11 @@ def test_an_account_has_only_so_many_unfinished_matches(ana, bia, monkeypatch):
     assert ana.do(others, "join")["status"] == "playing"
 
 
+def test_a_player_at_that_limit_may_still_change_a_quick_matchs_size(ana, monkeypatch):
+    monkeypatch.setattr(limits, "UNFINISHED_MATCHES", 1)
+    assert [len(ana.quick(size)["seats"]) for size in (2, 3)] == [2, 3]
+
+
 def test_strangers_who_use_up_an_addresss_mails_cannot_keep_its_owner_from_registering(api, ana):
     assert until_limited(lambda n: ana.patch("/me", {"email": "bia@example.org"})) == 5
     assert ok(api.register(email="bia@example.org").get("/me"))["email"] == "bia@example.org"

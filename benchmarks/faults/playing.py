@@ -12,8 +12,8 @@ from functools import partial
 from itertools import combinations
 from typing import Any, Self
 
-from benchmarks.callers import Caller, Watcher
-from benchmarks.ledger import Json, Ledger, Move
+from benchmarks.faults.callers import Caller, Watcher
+from benchmarks.faults.ledger import Json, Ledger, Move
 from tests.support.client import ME, OPEN, PASSWORD, Client, mover
 from tests.support.programs import PATIENCE, until
 

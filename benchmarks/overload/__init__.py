@@ -3,8 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 
-from benchmarks import overload_crowds as crowds
-from benchmarks import overload_heavy as heavy
+from benchmarks.overload import crowds, heavy
 from benchmarks.rig import show
 from tests.support.postgres import Postgres
 
@@ -31,10 +30,3 @@ def run(postgres: str, redis: str, names: Iterable[str] = ROWS) -> None:
             # A server that falls over in one row must not cost the figures of the rest.
             lines[name] = f"**not measured**: {error!r:.200}"
     show(["load", "measured"], *lines.items())
-
-
-if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - ROWS.keys():
-        sys.exit(f"There is no row called {unknown.pop()!r}. The rows are {', '.join(ROWS)}.")
-    with Postgres() as server:
-        run(server.url, "", sys.argv[1:] or ROWS)

@@ -11,8 +11,8 @@ from typing import Any
 import httpx
 import psycopg
 
-from benchmarks.overload_callers import PATIENCE, at_once, request, watch_from_the_start
-from benchmarks.overload_rig import generating, resident_mib, stage, told
+from benchmarks.overload.callers import PATIENCE, at_once, request, watch_from_the_start
+from benchmarks.overload.staging import generating, resident_mib, stage, told
 from benchmarks.rig import Figures
 from tests.support.client import PASSWORD
 

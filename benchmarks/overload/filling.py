@@ -1,4 +1,4 @@
-"""Fill DATABASE_URL for `overload`: `python -m benchmarks.overload_filling SHAPE PLAYERS SIZE` prints what it made.
+"""Fill DATABASE_URL for `overload`: `python -m benchmarks.overload.filling SHAPE PLAYERS SIZE` prints what it made.
 
 The players are those of `filling`, with the tests' password.
 """

@@ -42,7 +42,7 @@ def stage(postgres: str, shape: str, players: int, size: int) -> Iterator[tuple[
 def _filled(postgres: str, *shape: object) -> tuple[str, Any]:
     url = create_database(postgres)
     with tempfile.TemporaryDirectory() as folder, Server(folder, DATABASE_URL=url) as server:
-        command = [sys.executable, "-m", "benchmarks.overload_filling", *map(str, shape)]
+        command = [sys.executable, "-m", "benchmarks.overload.filling", *map(str, shape)]
         env = server.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
         done = subprocess.run(command, env=env, cwd=PROJECT, stdout=subprocess.PIPE, check=True, timeout=900)
     return url.rpartition("/")[2], json.loads(done.stdout.splitlines()[-1])

@@ -16,9 +16,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks import breaking
-from benchmarks.ledger import Ledger, stored_logs
-from benchmarks.playing import TABLES, Play
+from benchmarks.faults import breaking
+from benchmarks.faults.ledger import Ledger, stored_logs
+from benchmarks.faults.playing import TABLES, Play
 from benchmarks.rig import show
 from tests.support.cluster import two_servers
 from tests.support.programs import PATIENCE
@@ -112,7 +112,3 @@ def _verify(server: Any, matches: int) -> list[str]:
         if done.returncode == 0:
             return []
     return [(done.stdout + done.stderr)[-3000:]]
-
-
-if __name__ == "__main__":
-    run()

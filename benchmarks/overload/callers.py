@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from websockets.exceptions import WebSocketException
 
-from benchmarks.overload_rig import failures
+from benchmarks.overload.staging import failures
 
 PATIENCE = 60
 

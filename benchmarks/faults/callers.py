@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import httpx
 from websockets.exceptions import WebSocketException
 
-from benchmarks.ledger import Event, Json, Ledger, Move, events_in
+from benchmarks.faults.ledger import Event, Json, Ledger, Move, events_in
 from tests.support.programs import PATIENCE
 
 # Shorter than a long freeze, so that a frozen server wakes up to commands that the other has since stored.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from benchmarks.overload_rig import failures, generating, stage, told
+from benchmarks.overload.staging import failures, generating, stage, told
 from benchmarks.rig import Figures, show
 from tests.support.client import ok
 

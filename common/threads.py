@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import math
-import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from enum import IntEnum
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -16,7 +15,7 @@ from typing import Any, NamedTuple
 
 from django.db import connections
 
-from common import database, metrics, tasks, together
+from common import database, interpreter, metrics, tasks, together
 from common.errors import Overloaded
 
 log = logging.getLogger(__name__)
@@ -27,10 +26,10 @@ UNUSED_SECONDS = 30
 BRIEF_SECONDS = 0.05
 _SWEEP_SECONDS = 0.05
 _SHORT_LINE = 100
+# Refusals are logged when they begin: after this long without any.
 _QUIET_SECONDS = 10
+# A thread that has more to do works for this long, and then lets the loop catch up.
 _STRETCH_SECONDS = 0.01
-_slow_work: list[None] = []
-_counting = Lock()
 this_thread = local()
 HasLeft = Callable[[], bool] | None
 
@@ -74,6 +73,7 @@ class Lane:
         self.threads, self.quick, self.seldom = threads, quick, seldom
         self.refused_at = -math.inf
         self._waiting: list[deque[Job]] = [deque() for _ in Rank]
+        # `_places` is how many may be ahead of a newcomer of each rank.
         self._taken, self._places = 0, [math.inf for _ in Rank]
         # The loop only adds to the queues, and rings. The lock is for those who take from them.
         self._bell: SimpleQueue[None] = SimpleQueue()
@@ -164,7 +164,7 @@ class Lane:
             with tasks.surviving("Looking at a connection"):
                 database.drop_dead_connection(ask=began - idle_since > IDLE_SECONDS)
             if len(wanted := [job for job in jobs if self._is_wanted(job)]) == 1:
-                with nullcontext() if self.quick else _giving_way():
+                with nullcontext() if self.quick else interpreter.giving_way():
                     _do(wanted[0])
             else:
                 together.run(partial(_do, job) for job in wanted)
@@ -185,20 +185,6 @@ class Lane:
             _tell_the_loop(job, job.result.cancel)
             return False
         return not job.result.done()
-
-
-@contextmanager
-def _giving_way() -> Iterator[None]:
-    """A batch of moves is quickest when nothing interrupts it. Slow work has to let the others in at once."""
-    with _counting:
-        _slow_work.append(None)
-        sys.setswitchinterval(0.001)
-    try:
-        yield
-    finally:
-        with _counting:
-            _slow_work.pop()
-            sys.setswitchinterval(0.001 if _slow_work else 0.02)
 
 
 def _let_the_loop_catch_up(job: Job) -> None:

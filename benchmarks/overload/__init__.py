@@ -1,11 +1,9 @@
 """What the server does with more work than it can take. `python -m benchmarks.overload ROW…` runs some rows alone."""
 
-import sys
 from collections.abc import Callable, Iterable
 
 from benchmarks.overload import crowds, heavy
 from benchmarks.rig import show
-from tests.support.postgres import Postgres
 
 # Each gives one or more lines of the table.
 ROWS: dict[str, Callable[[str], dict[str, str]]] = {

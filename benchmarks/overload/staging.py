@@ -22,7 +22,7 @@ from tests.support.server import PROJECT, Server
 
 @contextmanager
 def stage(postgres: str, shape: str, players: int, size: int) -> Iterator[tuple[Any, Any]]:
-    """A running server with its limits on and a database of its own, and what `overload_filling` put there."""
+    """A running server with its limits on and a database of its own, and what `filling` put there."""
     template, made = _filled(postgres, shape, players, size)
     name = f"stb_{secrets.token_hex(6)}"
     with psycopg.connect(postgres, autocommit=True) as connection:

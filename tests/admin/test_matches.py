@@ -63,7 +63,7 @@ def test_not_even_a_superuser_changes_an_event_or_sees_a_live_secret(ana, root):
     assert root.get("/admin/games/event/").status_code == root.get("/admin/games/secret/").status_code == 404
     shown = root.get(f"{path}/change/?verify").text + root.page("") + root.page(f"accounts/player/{ana.id}/change/")
     shown += root.ask(MATCHES, "export", match["id"], confirmed="1", reason="x").getvalue().decode()
-    shown += root.ask("accounts/player", "export", ana.id, confirmed="1", reason="x").text
+    shown += root.ask("accounts/player", "export", ana.id, confirmed="1", reason="x").getvalue().decode()
     assert dump("games_event", "games_match") == before
     assert play_out(match, ana)["fairness"]["secret"] not in shown
 

@@ -99,7 +99,7 @@ class Lane:
 
     def submit(self, job: Job) -> None:
         """The threads hear of it at the end of this turn of the loop, along with whatever else has arrived."""
-        job = Job(*job[:5], queued_at=time.monotonic(), taken_before=self._taken)
+        job = job._replace(queued_at=time.monotonic(), taken_before=self._taken)
         self._waiting[job.rank].append(job)
         if (loop := job.result.get_loop()) is not self._waking_on:
             self._waking_on = loop

@@ -127,7 +127,7 @@ _MOVE_ON = """
 def _log(changes: Sequence[Change], statement: str) -> list[Names | object]:
     if database.current().vendor == "sqlite":
         with sql.transaction():
-            return [_in_steps(*change[:3]) for change in changes]
+            return [_in_steps(change.before, change.draft, change.claim) for change in changes]
     try:
         found = sql.run(statement, [orjson.dumps([*map(_as_json, changes, count())]).decode()])
     except IntegrityError as error:

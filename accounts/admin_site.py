@@ -22,7 +22,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from accounts.services import passwords, signin
 from common.api.problems import messages_of
 from common.errors import Problem, RateLimited
-from common.lookalikes import spelling
+from common.text.lookalikes import spelling
 
 
 class CodeTooSoon(forms.ValidationError):

@@ -16,8 +16,8 @@ from django.views.generic import FormView
 
 from accounts.services import emails, mail, passwords
 from common.api.problems import messages_of
+from common.content_policy import strict_policy
 from common.errors import Problem
-from common.policy import strict_policy
 
 
 class Link(NamedTuple):

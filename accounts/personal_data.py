@@ -22,7 +22,7 @@ from accounts.models import (
     Revocation,
 )
 from accounts.services import devices, erasure, friends, revocation, staff
-from common import lookalikes
+from common.text import lookalikes
 from common.times import stamp
 
 Json = dict[str, Any]

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from common import sql
-from common.together import shared
+from common.db import sql
+from common.runtime.batching import shared
 
 _HOLDERS = """
 SELECT token_hash, device.id, last_seen, player.id, banned_at, banned_until, ban_reason

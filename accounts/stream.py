@@ -8,9 +8,10 @@ from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, timedelta
 from typing import Generic, Protocol, Self, TypeVar
 
-from common import lanes, tasks, times
-from common.batches import batches
-from common.bus import bus
+from common import times
+from common.db.chunks import batches
+from common.runtime import lanes, tasks
+from common.runtime.bus import bus
 
 POLL_SECONDS = 2
 # How much older than its commit news may be dated, by a slow transaction or another server's clock.

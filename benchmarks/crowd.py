@@ -16,7 +16,8 @@ from benchmarks import filling  # It sets Django up.
 from accounts.models import Friendship
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
-from common import sql, times
+from common import times
+from common.db import sql
 from games import models
 from games.engine import lobby
 from games.engine.draft import Draft

@@ -13,7 +13,8 @@ from uuid import uuid4
 from benchmarks import filling  # It sets Django up.
 
 # isort: split
-from common import ids, sql, times
+from common import ids, times
+from common.db import sql
 from games.contests import hosting, scoring
 from games.contests.models import Board, Entrant
 from games.engine import lobby

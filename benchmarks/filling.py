@@ -23,8 +23,10 @@ from django.db import connection, transaction
 from accounts.models import Device, Player
 from accounts.models.player import CODE_LENGTH
 from accounts.services.tokens import hash_token
-from common import codes, days, ids, sql, times
-from common.batches import batches
+from common import days, ids, times
+from common.db import sql
+from common.db.chunks import batches
+from common.text import codes
 from config.startup import prepare_database
 from games import models
 from games.activity.models import Day

@@ -33,7 +33,8 @@ count(lambda: play.roll(me._replace(key="k"), match.id))
 """
 # They joined over 90 days, and every one was seen yesterday.
 _COUNT_A_DAY = """
-import time; from common import days, sql, times; from games.activity import counting; from seeds import activity
+import time; from common import days, times; from common.db import sql
+from games.activity import counting; from seeds import activity
 yesterday = days.date_at(times.now()) - days.DAY
 start = days.midnight(yesterday)
 sql.run("UPDATE accounts_player SET created_at = %s::timestamptz - random() * interval '90 days'", [start])

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 
-from common import addresses
+from common.limits import addresses
 
 log = logging.getLogger("request")
 

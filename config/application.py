@@ -8,7 +8,7 @@ from django.contrib.staticfiles import finders
 from servestatic import ServeStaticASGI
 
 from common.api.parsing import Json
-from common.bus import bus
+from common.runtime.bus import bus
 from config import chores
 from config.http import HttpApplication, Receive, Send
 from games.live.clock import Clock

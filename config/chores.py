@@ -8,7 +8,7 @@ from django.conf import settings
 from accounts.notices import inbox
 from accounts.notices.push import delivering
 from accounts.services import catch_up, erasure, friends, mail, revocation
-from common import lanes, tasks
+from common.runtime import lanes, tasks
 from games.activity import counting
 from games.contests import closing
 from games.services import absences, departures, handover, notifications, reminders

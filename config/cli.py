@@ -9,7 +9,7 @@ def main() -> None:
     from django.core.management import execute_from_command_line
     from django.db.migrations.exceptions import MigrationSchemaMissing
 
-    from common.database import OUTAGES
+    from common.db.database import OUTAGES
 
     try:
         execute_from_command_line(sys.argv)

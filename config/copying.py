@@ -14,8 +14,8 @@ from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from accounts.models import Player
-from common.batches import batches
-from common.database import require_tables
+from common.db.chunks import batches
+from common.db.database import require_tables
 from config.startup import prepare_database
 from games.models import Event
 from games.store import snapshots

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from django.urls import Resolver404, ResolverMatch, get_resolver
 
-from common import lanes, metrics
+from common import metrics
 from common.errors import Overloaded
-from common.lanes import Lane, Rank
+from common.runtime import lanes
+from common.runtime.lanes import Lane, Rank
 
 API_PREFIX = "/api/v1"
 # The forms that check or set a password.

@@ -16,11 +16,13 @@ from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.urls import ResolverMatch
 from django.utils import translation
 
-from common import context, lanes, languages, metrics, request_log
+from common import context, metrics, request_log
 from common.api.parsing import MAX_BYTES, Json
 from common.api.problems import problem_response
 from common.errors import Malformed, Overloaded, Problem, TooLarge, gettext_noop
 from common.request_log import log as log
+from common.runtime import lanes
+from common.text import languages
 from config.door import API_PREFIX, count_request, way_for
 from config.probes import PROBES
 

@@ -8,9 +8,11 @@ from django.middleware.gzip import GZipMiddleware
 from django.utils import translation
 
 from accounts.services import app
-from common import addresses, context, languages
+from common import context
 from common.api.problems import problem_response
 from common.errors import NotFound
+from common.limits import addresses
+from common.text import languages
 from config.door import API_PREFIX, api_route
 
 Handler = Callable[[HttpRequest], HttpResponseBase]

@@ -13,12 +13,13 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
-from common import ids, lanes
+from common import ids
 from common.api.fields import QueryChoice, Shape
 from common.api.parsing import Json, validate
 from common.api.schema import problem_codes
 from common.api.views import answer
 from common.errors import MethodNotAllowed
+from common.runtime import lanes
 from config.openapi_portable import portable
 from games.live import asyncapi
 

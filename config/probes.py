@@ -8,9 +8,10 @@ from django.conf import settings
 from django.http import HttpResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from common import lanes, metrics
+from common import metrics
 from common.api.views import answer
 from common.errors import NotFound, Unauthenticated, Unavailable
+from common.runtime import lanes
 from games.store import append, log
 
 # A database that takes longer than this over a trivial question is not one to send players to.

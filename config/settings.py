@@ -119,7 +119,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_CLIENT_IP_CALLABLE = "common.addresses.of_request"
+AXES_CLIENT_IP_CALLABLE = "common.limits.addresses.of_request"
 AXES_USERNAME_CALLABLE = "accounts.admin_site.attempted_username"
 AXES_LOCKOUT_CALLABLE = "accounts.admin_site.locked_out"
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "code", "csrfmiddlewaretoken"]

@@ -8,8 +8,8 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 
-from common import counters
-from common.database import needs_migrating
+from common.db.database import needs_migrating
+from common.limits import counters
 from config.env import WrongSetting
 from games.store import locks, triggers
 from seeds import demo

@@ -3,7 +3,7 @@
 from accounts import holdings
 from accounts.holdings import Holding
 from accounts.models import Player
-from common.batches import pages_of
+from common.db.chunks import pages_of
 from games import models
 from games.engine.events import Json
 from games.services import departures, players, present, queries

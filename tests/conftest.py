@@ -4,7 +4,8 @@ from hypothesis import HealthCheck, settings
 
 from accounts.models import Player
 from accounts.services import app, staff
-from common import counters, times
+from common import times
+from common.limits import counters
 from games.engine import dice
 from games.store import pulse
 from tests.support.client import PASSWORD, Client

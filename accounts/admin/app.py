@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import AppSettings
 from accounts.services import app
-from common import staff_log
-from common.admin import StaffAdmin
-from common.staff_actions import ReasonForm
+from common.admin import staff_log
+from common.admin.actions import ReasonForm
+from common.admin.base import StaffAdmin
 
 
 class AppSettingsForm(forms.ModelForm):

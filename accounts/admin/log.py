@@ -11,8 +11,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
-from common import staff_log
-from common.admin import ReadOnly, StaffAdmin, as_id, describe, link
+from common.admin import staff_log
+from common.admin.base import ReadOnly, StaffAdmin, as_id, describe, link
 
 
 @admin.register(LogEntry)

@@ -10,9 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player, Report
 from accounts.services import staff
-from common import staff_log, times
-from common.admin import ReadOnly, StaffAdmin, as_id, link
-from common.staff_actions import staff_action
+from common import times
+from common.admin import staff_log
+from common.admin.actions import staff_action
+from common.admin.base import ReadOnly, StaffAdmin, as_id, link
 
 
 class StateFilter(admin.SimpleListFilter):

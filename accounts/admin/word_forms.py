@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import RefusedWord
 from accounts.services import words
-from common.staff_actions import ReasonForm
-from common.text import is_one_visible_line, without_invisible
+from common.admin.actions import ReasonForm
+from common.text.folding import is_one_visible_line, without_invisible
 
 MOST_PASTED = 2000
 _MOST_FAULTS_SHOWN = 10

@@ -13,10 +13,11 @@ from django.utils.translation import gettext_lazy as _
 from accounts.admin.word_forms import PasteForm, WordForm
 from accounts.models import RefusedWord
 from accounts.services import words
-from common import searching, staff_log
-from common.admin import StaffAdmin
+from common.admin import staff_log
+from common.admin.actions import staff_action
+from common.admin.base import StaffAdmin
 from common.errors import Invalid
-from common.staff_actions import staff_action
+from common.text import searching
 
 
 @admin.register(RefusedWord)

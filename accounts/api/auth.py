@@ -10,9 +10,9 @@ from accounts.api import shapes
 from accounts.api.base import IGNORING_TOKENS, PlayerView
 from accounts.models import LANGUAGES, Device, Player
 from accounts.services import devices, signin
-from common import lanes
 from common.api.schema import operation
 from common.api.views import answer
+from common.runtime import lanes
 
 TAG = "accounts"
 

@@ -8,10 +8,10 @@ from accounts.api import shapes
 from accounts.api.base import PlayerView
 from accounts.models import Device
 from accounts.services import conduct, devices, identities, passwords, profile
-from common import lanes
 from common.api.paging import PageQuery, newest_first
 from common.api.schema import operation, page_of
 from common.api.views import answer
+from common.runtime import lanes
 
 TAG = "accounts"
 

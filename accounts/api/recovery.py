@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from accounts.api import shapes
 from accounts.api.base import IGNORING_TOKENS, PlayerView
 from accounts.services import emails, mail, passwords
-from common import lanes
 from common.api.schema import operation
 from common.api.views import answer
+from common.runtime import lanes
 
 TAG = "accounts"
 

@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import common.database
+import common.db.database
 
 
 class Migration(migrations.Migration):
@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="player",
             index=models.Index(
-                common.database.Bytewise("username_spelling"), models.F("id"), name="player_by_username"
+                common.db.database.Bytewise("username_spelling"), models.F("id"), name="player_by_username"
             ),
         ),
     ]

@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import common.database
+import common.db.database
 
 
 class Migration(migrations.Migration):
@@ -32,7 +32,8 @@ class Migration(migrations.Migration):
                 condition=models.Q(
                     ("deleted_at", None),
                     models.Q(
-                        ("keyed_from", common.database.Joined("name", "username", "email", "new_email")), _negated=True
+                        ("keyed_from", common.db.database.Joined("name", "username", "email", "new_email")),
+                        _negated=True,
                     ),
                 ),
                 fields=["created_at"],

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models.player import Player
 from common import times
-from common.courier import Parcel
+from common.runtime.jobs.worker import Parcel
 
 PUSH_SERVICES = ("apns", "apns_sandbox", "fcm", "web")
 

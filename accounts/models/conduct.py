@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models.player import Player
 from common import times
-from common.text import plain_words
+from common.text.folding import plain_words
 
 
 class Block(models.Model):

@@ -12,9 +12,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from common import codes, ids, lookalikes, searching, times
-from common.database import Bytewise, Joined
-from common.text import fold, password_forms
+from common import ids, times
+from common.db.database import Bytewise, Joined
+from common.text import codes, lookalikes, searching
+from common.text.folding import fold, password_forms
 
 LANGUAGES = [("en", "English"), ("pt-BR", "Português (Brasil)")]
 ERASED_NAME = "Deleted player"
@@ -108,7 +109,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     name_key = models.TextField(editable=False)
     username = models.CharField(_("username"), max_length=40, unique=True, null=True, validators=[validate_username])
     username_key = models.TextField(unique=True, null=True, editable=False)
-    # From `common.lookalikes`. These and the code are null where the first release made the row, until `catch_up`.
+    # From `common.text.lookalikes`. These and the code are null where the first release made the row, until `catch_up`.
     username_spelling = models.TextField(null=True, editable=False, db_index=True)
     username_look = models.TextField(null=True, editable=False, db_index=True)
     code = models.CharField(_("friend code"), max_length=CODE_LENGTH, unique=True, null=True, editable=False)

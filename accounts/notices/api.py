@@ -9,12 +9,12 @@ from rest_framework.request import Request
 from accounts.api.base import PlayerView
 from accounts.notices import inbox
 from accounts.notices.push.api import PushView
-from common import languages
 from common.api.fields import Choice, Id, Shape, Text
 from common.api.paging import PageQuery, newest_first
 from common.api.routes import route
 from common.api.schema import operation
 from common.api.views import answer
+from common.text import languages
 
 TAG = "notices"
 

@@ -14,7 +14,8 @@ from accounts.notices import wording
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from accounts.stream import Feed
-from common import ids, sql, times
+from common import ids, times
+from common.db import sql
 from common.errors import Invalid
 
 TYPES = (

@@ -7,8 +7,8 @@ from django.db.models import Q
 from accounts.models import Device
 from accounts.notices.notice import Notice
 from accounts.notices.push.answers import Answer
-from common.courier import Parcel
-from common.sql import Row
+from common.db.sql import Row
+from common.runtime.jobs.worker import Parcel
 
 
 class StoredNotice(models.Model):

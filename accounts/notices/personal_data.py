@@ -7,7 +7,7 @@ from accounts.holdings import Holding
 from accounts.models import Player
 from accounts.notices import inbox
 from accounts.notices.models import InboxEntry, PushDelivery
-from common.batches import pages_of
+from common.db.chunks import pages_of
 
 
 def _export_inbox(player: Player) -> dict[str, Any]:

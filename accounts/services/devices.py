@@ -13,10 +13,11 @@ from accounts.errors import Banned
 from accounts.models import Device, Player
 from accounts.services import push_tokens
 from accounts.services.tokens import hash_token, new_token
-from common import lanes, times
-from common.bus import bus
-from common.database import OUTAGES
+from common import times
+from common.db.database import OUTAGES
 from common.errors import NotFound, Problem, Unauthenticated
+from common.runtime import lanes
+from common.runtime.bus import bus
 
 # Carries the ids of devices whose sockets may have to close.
 REVOKED_TOPIC = "revoked"

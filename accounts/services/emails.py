@@ -5,7 +5,7 @@ from django.db import IntegrityError, transaction
 from accounts.errors import EmailTaken
 from accounts.models import Player
 from accounts.services import mail
-from common.text import fold
+from common.text.folding import fold
 
 
 def claim(player: Player, email: str) -> None:

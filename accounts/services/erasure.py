@@ -9,9 +9,11 @@ from django.db import transaction
 
 from accounts import holdings
 from accounts.models import ERASED_NAME, MailToken, Player, UsedIdToken
-from common import codes, staff_log, times
-from common.batches import batches
-from common.text import plain_words
+from common import times
+from common.admin import staff_log
+from common.db.chunks import batches
+from common.text import codes
+from common.text.folding import plain_words
 
 BLANK = "[…]"
 _SHORTEST_PART = 3

@@ -6,10 +6,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from accounts.models import Block, Player
-from common import codes, limits, lookalikes
-from common.database import Bytewise
+from common import limits
+from common.db.database import Bytewise
 from common.errors import Invalid
-from common.text import fold
+from common.text import codes, lookalikes
+from common.text.folding import fold
 
 SHORTEST = 3
 # Where a list of usernames has got to: the last one's spelling, and its id.

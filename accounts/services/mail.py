@@ -15,9 +15,9 @@ from accounts.models import Letter, MailToken, Player
 from accounts.services import smtp
 from accounts.services.tokens import hash_token, new_token
 from common import limits, times
-from common.courier import Courier, Sending
 from common.errors import Invalid, RateLimited
-from common.text import fold
+from common.runtime.jobs.worker import Courier, Sending
+from common.text.folding import fold
 
 LIFETIMES = {"confirm": timedelta(days=3), "reset": timedelta(hours=1)}
 

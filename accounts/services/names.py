@@ -7,9 +7,9 @@ from django.utils.translation import gettext_noop
 
 from accounts.models import Player
 from accounts.services import posing, words
-from common import lookalikes
 from common.errors import Invalid
-from common.text import plain_words
+from common.text import lookalikes
+from common.text.folding import plain_words
 
 
 def check(names: Mapping[str, str | None], poses: Callable[[str], bool] | None = posing.as_a_person) -> None:

@@ -15,7 +15,7 @@ from accounts.models import Player
 from accounts.services import devices, mail, revocation
 from common import limits
 from common.errors import Invalid
-from common.text import password_forms
+from common.text.folding import password_forms
 
 
 class WrongPassword(Invalid):

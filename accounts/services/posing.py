@@ -7,8 +7,8 @@ could remove them.
 import re
 from collections.abc import Iterator
 
-from common import lookalikes
-from common.text import plain_letter, plain_words, without_invisible
+from common.text import lookalikes
+from common.text.folding import plain_letter, plain_words, without_invisible
 
 # No honest name has these even inside a word.
 _UNMISTAKABLE = """

@@ -8,7 +8,8 @@ from django.db.models.lookups import In
 
 from accounts.models import Device
 from accounts.models.access import Head
-from common import limits, locks, times
+from common import limits, times
+from common.db import locks
 from common.errors import Unauthenticated
 
 _REGISTRATION = ("push_service", "push_queue", "push_address", "push_keys", "push_registered_at")

@@ -16,7 +16,7 @@ from accounts.models import Identity, Revocation
 from accounts.services import openid
 from common import times
 from common.apple import AppleKey
-from common.courier import Courier, GiveUp, Sending, TryLater, retry_after
+from common.runtime.jobs.worker import Courier, GiveUp, Sending, TryLater, retry_after
 
 log = logging.getLogger(__name__)
 SECRET_SECONDS = 300

@@ -17,9 +17,10 @@ from accounts.services import catch_up, devices, emails, identities, names, open
 from accounts.services.devices import Caller
 from accounts.services.passwords import WrongPassword, is_current, require_password, set_password
 from accounts.services.profile import player_of
-from common import context, limits, lookalikes
+from common import context, limits
 from common.errors import RateLimited
-from common.text import fold, password_forms
+from common.text import lookalikes
+from common.text.folding import fold, password_forms
 
 
 def plain_name(is_guest: bool) -> str:

@@ -12,8 +12,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_noop
 
 from accounts.models import Player, Report
-from common import codes
 from common.errors import Problem
+from common.text import codes
 
 MODERATORS = "Moderators"
 DAILY_WORK = [

@@ -3,8 +3,9 @@
 from accounts.errors import UsernameTaken
 from accounts.models import Player
 from accounts.services import catch_up
-from common import locks, lookalikes
-from common.text import fold
+from common.db import locks
+from common.text import lookalikes
+from common.text.folding import fold
 
 
 def claim(player: Player, username: str) -> None:

@@ -10,9 +10,9 @@ from django.db.models import Aggregate, Q, QuerySet, TextField
 from django.utils.translation import gettext_noop
 
 from accounts.models import RefusedWord
-from common import locks
+from common.db import locks
 from common.errors import Invalid
-from common.text import plain_words
+from common.text.folding import plain_words
 
 MOST = 10_000
 _LOCK = "refused words"

@@ -22,7 +22,7 @@ from django.db import connection, transaction
 from accounts.models import Player
 from benchmarks import filling
 from common import ids, times
-from common.batches import batches
+from common.db.chunks import batches
 from config.startup import prepare_database
 from games import models
 from games.engine import decide, lobby

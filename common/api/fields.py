@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from common import ids, times
-from common.text import is_one_visible_line
+from common.text.folding import is_one_visible_line
 
 LARGEST = 2**31 - 1
 _DIGITS = re.compile(r"-?[0-9]{1,30}")

@@ -12,10 +12,11 @@ from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 from rest_framework import exceptions as drf
 
-from common import errors, lanes
+from common import errors
 from common.api.parsing import as_invalid
-from common.database import OUTAGES
+from common.db.database import OUTAGES
 from common.errors import Invalid, Malformed, Problem, ServerError, TooLarge, Unauthenticated, Unavailable
+from common.runtime import lanes
 
 log = logging.getLogger(__name__)
 CONTENT_TYPE = "application/problem+json"

@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from common import lanes
 from common.api.parsing import Json, parse_json, validate, validate_query
 from common.errors import MethodNotAllowed, UnsupportedMediaType
+from common.runtime import lanes
 
 R = TypeVar("R", bound=HttpResponseBase)
 

@@ -37,7 +37,7 @@ def database(folder: Path) -> dict[str, Any]:
         options = Options(NAME, parts.query)
         config = _postgres(parts, options) if parts.scheme in _POSTGRES else _sqlite(NAME, _file(parts), options)
         options.refuse_the_rest()
-    # Connections belong to the threads in common.lanes, and last as long as they work.
+    # Connections belong to the threads in common.runtime.lanes, and last as long as they work.
     return config | {"CONN_MAX_AGE": None}
 
 
@@ -71,7 +71,7 @@ def _sqlite(name: str, file: str, options: Options) -> dict[str, Any]:
     chosen |= {key: float(value) for key, value in options.take({"timeout": _SECONDS}).items()}
     chosen |= {key: int(value) for key, value in options.take({"cached_statements": _WHOLE}).items()}
     options.pass_over("check_same_thread", "detect_types", "isolation_level", "uri")
-    return {"ENGINE": "common.backends.sqlite3", "NAME": file, "OPTIONS": chosen}
+    return {"ENGINE": "common.db.backends.sqlite3", "NAME": file, "OPTIONS": chosen}
 
 
 def _postgres(parts: SplitResult, options: Options) -> dict[str, Any]:
@@ -90,7 +90,7 @@ def _postgres(parts: SplitResult, options: Options) -> dict[str, Any]:
         if option in chosen and config[option.upper()] and chosen[option] != str(config[option.upper()]):
             warn(NAME, f"gives its {option} twice, and the option has no effect")
     defaults = {"connect_timeout": 2, "tcp_user_timeout": 5000, "keepalives_idle": 5}
-    return config | {"ENGINE": "common.backends.postgresql", "OPTIONS": defaults | chosen}
+    return config | {"ENGINE": "common.db.backends.postgresql", "OPTIONS": defaults | chosen}
 
 
 def _servers(servers: str) -> tuple[str, str | int]:

@@ -14,9 +14,9 @@ from typing import Any
 from daphne.server import Server, twisted_loop
 from twisted.internet import reactor as _reactor
 
-from common import tasks
 from common.api.parsing import MAX_BYTES
 from common.context import HAS_LEFT_EXTENSION
+from common.runtime import tasks
 from config.application import Application
 from config.server.http import Factory
 from config.server.websocket import Socket

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from twisted.web.http import RESPONSES, datetimeToString
 
-from common import context, languages
+from common import context
 from common.api.parsing import MAX_BYTES
 from common.errors import Overloaded, Problem
+from common.text import languages
 from config import door
 from config.http import raw_headers, refusal
 

@@ -8,7 +8,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext
 
-from common.admin import ReadOnly
+from common.admin.base import ReadOnly
 from games.activity import charts, figures
 from games.activity.models import RETURN_DAYS, Day
 

@@ -13,9 +13,10 @@ from django.db import transaction
 from django.db.models import F, Min
 
 from accounts.models import Device, Player
-from common import days, sql, times
-from common.batches import batches
+from common import days, times
 from common.days import DAY
+from common.db import sql
+from common.db.chunks import batches
 from games.activity.models import RETURN_DAYS, Day, Visit
 from games.models import Match, Participant
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ERASED_NAME, Player
-from common.admin import ReadOnly, StaffAdmin, as_id
+from common.admin.base import ReadOnly, StaffAdmin, as_id
 from common.errors import NotFound
 from games import models
 from games.admin import seating, story

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 
 from accounts.models import FriendState, Player
 from accounts.services import friends
-from common.admin import link
+from common.admin.base import link
 
 LISTED = 20
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ERASED_NAME, Device, Player
 from accounts.services import staff
-from common.admin import ReadOnly, StaffAdmin, as_id
+from common.admin.base import ReadOnly, StaffAdmin, as_id
 from games.admin import player_parts
 from games.services import players, present, queries
 

@@ -14,13 +14,14 @@ from accounts.models import ERASED_NAME, Player
 from accounts.notices import posting
 from accounts.notices.notice import Notice
 from accounts.services import conduct, devices, erasure, names, posing, staff
-from common import staff_log, times
+from common import times
+from common.admin import staff_log
+from common.admin.actions import ReasonForm, staff_action
+from common.admin.staff_log import Change
 from common.api.parsing import validate
 from common.api.views import as_file, streamed
 from common.errors import Problem
-from common.staff_actions import ReasonForm, staff_action
-from common.staff_log import Change
-from common.text import is_one_visible_line
+from common.text.folding import is_one_visible_line
 from games.admin.player_screen import BanFilter as BanFilter
 from games.admin.player_screen import DeviceInline as DeviceInline
 from games.admin.player_screen import PlayerScreen

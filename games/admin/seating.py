@@ -7,7 +7,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 
 from accounts.models import ERASED_NAME, Player
-from common.admin import link
+from common.admin.base import link
 from games import models
 from games.engine import events as e
 from games.engine.state import Match, Seat

@@ -15,11 +15,11 @@ from accounts.models import FriendState
 from accounts.models import Report as ReportRow
 from accounts.notices.api import Notice
 from accounts.services import conduct, passwords, profile
-from common import lanes
 from common.api.fields import Choice, Id, Integer, Shape, Text
 from common.api.schema import operation
 from common.api.views import answer, streamed
 from common.errors import Invalid, NotFound
+from common.runtime import lanes
 from games.api.players import RatingChange, Stats
 from games.api.shapes import Match, MatchRecord
 from games.services import departures, queries

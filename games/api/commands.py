@@ -8,11 +8,11 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
-from common import lanes
 from common.api.fields import Shape
 from common.api.parsing import validate
 from common.api.schema import operation
 from common.api.views import answer
+from common.runtime import lanes
 from games.api import bodies, shapes
 from games.services import play, quick, rematches, seating
 from games.services.commands import Sender

@@ -5,10 +5,10 @@ from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
 from accounts.api.shapes import Password
-from common import lanes
 from common.api.fields import Integer, Shape, Text
 from common.api.schema import operation
 from common.api.views import answer
+from common.runtime import lanes
 from games.services import merging
 
 

@@ -12,9 +12,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
 from accounts.services import staff
-from common import searching, staff_log, times
-from common.admin import ReadOnly, StaffAdmin, as_id, link
-from common.staff_actions import staff_action
+from common import times
+from common.admin import staff_log
+from common.admin.actions import staff_action
+from common.admin.base import ReadOnly, StaffAdmin, as_id, link
+from common.text import searching
 from games.admin import matches
 from games.contests import hosting, playing, present, schedule_form
 from games.contests.models import Board, Contest

@@ -9,11 +9,12 @@ from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
 from accounts.services import friends
-from common import ids, lanes
+from common import ids
 from common.api.paging import FLOAT, PageQuery, cut_page, newest_first, read_cursor
 from common.api.routes import route
 from common.api.schema import operation, page_of
 from common.api.views import answer
+from common.runtime import lanes
 from games.api import account
 from games.api.commands import KEY_PARAMETER, CommandView, command_operation
 from games.contests import daily, hosting, playing, present, shapes

@@ -14,7 +14,8 @@ from django.db.models import Q
 
 from accounts.notices import posting
 from accounts.notices.notice import Notice
-from common import tasks, times
+from common import times
+from common.runtime import tasks
 from games.contests.models import Board, Contest, ContestKind
 from games.engine import decide
 from games.engine.draft import Draft

@@ -6,8 +6,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from common import locks, times
+from common import times
 from common.days import DAY, date_at, midnight
+from common.db import locks
 from common.errors import NotFound
 from games.contests import hosting
 from games.contests.models import Contest, ContestKind, Entrant

@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 
 from accounts.services import names, posing
-from common import ids, limits, locks, times
+from common import ids, limits, times
+from common.db import locks
 from common.errors import Invalid, NotFound, Problem, RateLimited
 from games import models
 from games.contests.models import Contest, ContestKind, Entrant

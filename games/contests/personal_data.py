@@ -7,7 +7,7 @@ from accounts.holdings import Holding
 from accounts.models import Player
 from accounts.services import erasure
 from common import times
-from common.batches import batches, pages_of
+from common.db.chunks import batches, pages_of
 from common.times import stamp
 from games.contests import hosting, present
 from games.contests.models import Board, Contest, Entrant

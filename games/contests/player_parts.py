@@ -3,7 +3,7 @@
 from django.utils.translation import gettext
 
 from accounts.models import Player
-from common.admin import link
+from common.admin.base import link
 from games.admin.player_parts import Part, when
 from games.contests.admin import STATUSES
 from games.contests.models import Contest, Entrant

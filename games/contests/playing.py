@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from accounts.services import friends
-from common import sql
+from common.db import sql
 from common.errors import Problem, Unauthenticated, Unavailable, gettext_noop
 from common.times import stamp
 from games import models

@@ -6,9 +6,9 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from common.admin.actions import ReasonForm
 from common.api.parsing import validate
 from common.errors import Invalid
-from common.staff_actions import ReasonForm
 from games.contests import hosting, shapes
 from games.contests.models import MOST_BOARDS, NAME_LENGTH, Contest, ContestKind
 from games.engine.rules import VARIANTS

@@ -11,9 +11,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import Player
-from common import sql
-from common.batches import batches
-from common.sql import Row
+from common.db import sql
+from common.db.chunks import batches
+from common.db.sql import Row
 from games.contests.models import Board, Contest, Entrant
 from games.engine import decide
 from games.engine.draft import Draft

@@ -11,9 +11,10 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from common import lanes, tasks, times
-from common.database import OUTAGES
+from common import times
+from common.db.database import OUTAGES
 from common.errors import Overloaded, Unavailable
+from common.runtime import lanes, tasks
 from games.live.hub import hub
 from games.services import clocks, quick
 from games.store import pulse

@@ -11,10 +11,11 @@ from django.conf import settings
 
 from accounts.services import devices
 from accounts.services.devices import Caller
-from common import lanes, limits, metrics, tasks
-from common.batches import batches
-from common.bus import Listener, bus
+from common import limits, metrics
+from common.db.chunks import batches
 from common.errors import RateLimited, Unavailable, gettext_noop
+from common.runtime import lanes, tasks
+from common.runtime.bus import Listener, bus
 from games.live.outbox import Outbox
 from games.live.rooms import Room
 from games.services import queries, updates

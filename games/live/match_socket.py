@@ -5,10 +5,10 @@ from urllib.parse import parse_qsl
 
 from django.utils import translation
 
-from common import lanes
 from common.api.fields import Choice, QueryInteger, Shape, Text
 from common.api.parsing import Json, validate
 from common.errors import NotFound, Unauthenticated
+from common.runtime import lanes
 from games.api import bodies
 from games.live.hub import hub
 from games.live.outbox import encode

@@ -7,8 +7,9 @@ from cachetools import TTLCache
 
 from accounts.notices import inbox
 from accounts.stream import LATENESS
-from common import lanes, tasks, times
+from common import times
 from common.api.parsing import Json
+from common.runtime import lanes, tasks
 from games.live.outbox import Outbox, encode
 
 # A client that is sent more than this within a few seconds reads the rest from its inbox.

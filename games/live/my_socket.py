@@ -9,9 +9,11 @@ from cachetools import LRUCache
 from accounts import stream
 from accounts.notices import inbox
 from accounts.stream import LATENESS
-from common import lanes, languages, tasks, times
+from common import times
 from common.api.parsing import Json
 from common.errors import Unauthenticated
+from common.runtime import lanes, tasks
+from common.text import languages
 from games.engine.state import UNFINISHED
 from games.live.hub import POLL_SECONDS, hub
 from games.live.my_notices import NoticeReader

@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 import orjson
 
-from common import tasks
-from common.bus import bus
+from common.runtime import tasks
+from common.runtime.bus import bus
 from games.live.outbox import Outbox, encode
 
 FRAME_SECONDS = 1

@@ -3,8 +3,8 @@
 import asyncio
 from typing import Protocol
 
-from common import lanes, tasks
 from common.errors import Unavailable, gettext_noop
+from common.runtime import lanes, tasks
 from games.live.outbox import Outbox
 from games.services import queries
 from games.services.updates import Update

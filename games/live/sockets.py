@@ -10,10 +10,13 @@ from django.utils.translation import gettext_noop
 
 from accounts.services import app, devices
 from accounts.services.devices import Caller
-from common import addresses, context, lanes, languages, limits, request_log
+from common import context, limits, request_log
 from common.api.parsing import MAX_BYTES, Json, parse_json
 from common.api.problems import as_problem
 from common.errors import Invalid, Malformed, NotFound, Problem, RateLimited, TooLarge, Unauthenticated
+from common.limits import addresses
+from common.runtime import lanes
+from common.text import languages
 from games.live.hub import hub
 from games.live.outbox import PUSH_EXTENSION, Outbox, Send
 

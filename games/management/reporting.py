@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from django.core.management.base import BaseCommand, CommandError
 
-from common import database
+from common.db import database
 from games.services.integrity import Finding
 
 

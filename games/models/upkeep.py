@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from common.courier import Parcel
+from common.runtime.jobs.worker import Parcel
 
 
 class Pulse(models.Model):

@@ -13,7 +13,8 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import Block, Device, Player
-from common import database, tasks
+from common.db import database
+from common.runtime import tasks
 from games import models
 from games.engine import decide
 from games.engine.draft import Draft

@@ -3,7 +3,8 @@
 import random
 from datetime import timedelta
 
-from common import lanes, times
+from common import times
+from common.runtime import lanes
 from games.engine import decide
 from games.engine.draft import Draft
 from games.solver import hops

@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec
 
-from common import database, ids, lanes, limits, metrics, sql, times
-from common.bus import bus
+from common import ids, limits, metrics, times
+from common.db import database, sql
 from common.errors import NotFound, Problem, gettext_noop
+from common.runtime import lanes
+from common.runtime.bus import bus
 from games.engine import dice, lobby
 from games.engine.draft import Draft
 from games.engine.evolve import replay

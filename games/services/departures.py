@@ -10,7 +10,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from accounts import holdings
 from accounts.models import Device, Player
 from accounts.services import erasure, passwords
-from common import limits, tasks, times
+from common import limits, times
+from common.runtime import tasks
 from games import models
 from games.engine.events import Json
 from games.services import leaving

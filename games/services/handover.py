@@ -10,8 +10,9 @@ from itertools import chain
 from django.db import transaction
 from django.db.models import Q
 
-from common import tasks, times
-from common.batches import batches
+from common import times
+from common.db.chunks import batches
+from common.runtime import tasks
 from games import models
 from games.engine import decide
 from games.engine.draft import Draft

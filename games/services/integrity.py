@@ -6,8 +6,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from common import sql
-from common.sql import Row
+from common.db import sql
+from common.db.sql import Row
 from games import models
 from games.engine.audit import Discrepancy, audit
 from games.engine.evolve import replay

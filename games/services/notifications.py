@@ -6,8 +6,8 @@ from functools import partial
 
 from accounts.notices import inbox, posting
 from accounts.notices.notice import Notice
+from common.db.sql import Row
 from common.errors import NotFound
-from common.sql import Row
 from games.engine.draft import Draft
 from games.engine.events import TurnEnded
 from games.engine.state import UNFINISHED, Match

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from common.threads import Rank
+from common.runtime.threads import Rank
 from games.engine import decide
 from games.engine.draft import Draft
 from games.services.commands import Sender, change_as, command_named

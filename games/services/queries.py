@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from common import limits, times
-from common.batches import batches
+from common.db.chunks import batches
 from common.errors import Invalid, NotFound, gettext_noop
 from games import models
 from games.engine import lobby, refusals

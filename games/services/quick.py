@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 
-from common import sql, times
+from common import times
+from common.db import sql
 from games import models
 from games.engine import lobby, refusals
 from games.engine.draft import Draft

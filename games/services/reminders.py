@@ -8,7 +8,8 @@ from django.db.models import DurationField, Exists, ExpressionWrapper, F, OuterR
 
 from accounts.notices import posting
 from accounts.notices.notice import Notice
-from common import tasks, times
+from common import times
+from common.runtime import tasks
 from games import models
 from games.engine.state import Match
 from games.models.derived import LONG_CLOCK

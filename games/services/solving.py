@@ -1,7 +1,8 @@
 """The solver's answers, hints and analyses, as the API shows them."""
 
-from common import lanes, limits
+from common import limits
 from common.errors import Problem, gettext_noop
+from common.runtime import lanes
 from games.engine import decide
 from games.engine.events import Json
 from games.engine.evolve import states

@@ -9,9 +9,10 @@ from uuid import UUID
 from django.db.models import Q
 
 from accounts.models import Player
-from common import sql, times
-from common.batches import batches
-from common.sql import Row
+from common import times
+from common.db import sql
+from common.db.chunks import batches
+from common.db.sql import Row
 from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry, PlayerMerged

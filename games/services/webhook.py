@@ -14,8 +14,9 @@ from accounts.models import Player
 from accounts.notices import posting, wording
 from accounts.notices.models import as_column, from_column
 from accounts.notices.notice import Notice
-from common import ids, sql, times
-from common.courier import Courier, GiveUp, Sending, TryLater, retry_after
+from common import ids, times
+from common.db import sql
+from common.runtime.jobs.worker import Courier, GiveUp, Sending, TryLater, retry_after
 from games import models
 
 TIMEOUT_SECONDS = 20

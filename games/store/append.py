@@ -9,8 +9,9 @@ import orjson
 import psycopg
 from django.db import IntegrityError
 
-from common import database, lanes, sql
-from common.together import shared
+from common.db import database, sql
+from common.runtime import lanes
+from common.runtime.batching import shared
 from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from django.db import transaction
 
-from common.sql import Row
+from common.db.sql import Row
 
 T = TypeVar("T")
 

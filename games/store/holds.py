@@ -12,8 +12,8 @@ from django.db import transaction
 from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from common import sql
-from common.sql import Row
+from common.db import sql
+from common.db.sql import Row
 from games import models
 from games.engine.events import RematchCreated
 from games.engine.state import Match

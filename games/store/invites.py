@@ -2,9 +2,10 @@
 
 from uuid import UUID
 
-from common import codes, sql
-from common.codes import ALPHABET as ALPHABET
-from common.codes import plain as plain
+from common.db import sql
+from common.text import codes
+from common.text.codes import ALPHABET as ALPHABET
+from common.text.codes import plain as plain
 from games import models
 
 # Ten characters are 49 bits.

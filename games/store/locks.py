@@ -8,8 +8,8 @@ from itertools import count
 
 from django.db import connections
 
-from common.locks import for_transaction as for_transaction
-from common.locks import key_of
+from common.db.locks import for_transaction as for_transaction
+from common.db.locks import key_of
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,9 @@ import orjson
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from common import lanes, sql
+from common.db import sql
 from common.errors import NotFound, Unavailable, gettext_noop
+from common.runtime import lanes
 from games import models
 from games.engine.events import TYPES, Entry
 from games.engine.evolve import evolve, replay

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from accounts.models import Player
-from common import sql
+from common.db import sql
 from games import models
 from games.engine.state import Match
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from common.sql import Row
+from common.db.sql import Row
 from games.engine.draft import Draft
 from games.engine.events import Entry
 from games.engine.state import Match

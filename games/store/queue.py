@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from common import sql
+from common.db import sql
 from games import models
 
 _RENEW = """

@@ -9,8 +9,8 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from openskill.models import PlackettLuce
 
-from common import sql
-from common.sql import Row
+from common.db import sql
+from common.db.sql import Row
 from games import models
 from games.store import locks
 

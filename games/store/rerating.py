@@ -12,7 +12,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from common import sql
+from common.db import sql
 from games import models
 from games.store import checks, ratings, standings
 from games.store.ratings import Position

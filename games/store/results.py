@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from common import database, sql
-from common.sql import Row
+from common.db import database, sql
+from common.db.sql import Row
 from games import models
 from games.engine.state import Match
 from games.solver.results import Result

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from common import sql
-from common.sql import Row
+from common.db import sql
+from common.db.sql import Row
 from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry

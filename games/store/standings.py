@@ -13,8 +13,9 @@ from django.db import transaction
 from django.db.models import F, Min, Q
 
 from accounts.models import Player
-from common import sql, times
-from common.sql import Row
+from common import times
+from common.db import sql
+from common.db.sql import Row
 from games import models
 from games.store import ratings
 

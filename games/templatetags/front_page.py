@@ -9,7 +9,8 @@ from django.contrib.admin.models import LogEntry
 from accounts.admin.log import name_subjects
 from accounts.models import Device, Player
 from accounts.services import staff
-from common import staff_log, times
+from common import times
+from common.admin import staff_log
 from games import models
 from games.services import present, queries
 

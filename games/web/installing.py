@@ -9,7 +9,7 @@ from django.utils.translation import get_language, gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from common.policy import strict_policy
+from common.content_policy import strict_policy
 
 _WORKER = Path(__file__).parents[1] / "static/client/worker.js"
 _NIGHT = "#1c1410"

@@ -11,10 +11,11 @@ from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_safe
 
 from accounts.models import Player
-from common import codes, limits
-from common.database import OUTAGES
+from common import limits
+from common.content_policy import View, strict_policy
+from common.db.database import OUTAGES
 from common.errors import Problem
-from common.policy import View, strict_policy
+from common.text import codes
 from games.engine.state import Match
 from games.services import players, present, queries
 

@@ -201,7 +201,9 @@ def test_only_a_5xx_about_the_recipient_or_the_message_is_final(api, mailbox, cl
     api.register(email=ADDRESS)
     assert mailbox.deliver() == []
     assert f"failed ({code})" in caplog.text and ("given up" in caplog.text) == is_final
-    assert not any(ADDRESS in record.message for record in caplog.records if record.name == "common.courier")
+    assert not any(
+        ADDRESS in record.message for record in caplog.records if record.name == "common.runtime.jobs.worker"
+    )
     mailbox.replies = {}
     clock.run(1)
     assert len(mailbox.deliver()) == (0 if is_final else 1) and not Letter.objects.exists()

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from accounts.models import Player
-from common import codes
+from common.text import codes
 from tests.support.client import PASSWORD, Client, invalid, ok, refused
 from tests.support.database import dump
 

@@ -15,9 +15,10 @@ from django.db import connections
 from accounts.errors import UsernameTaken
 from accounts.models import Player, RefusedWord
 from accounts.services import catch_up, signin, usernames
-from common import limits, lookalikes
+from common import limits
 from common.errors import RateLimited
-from common.text import fold, is_one_visible_line
+from common.text import lookalikes
+from common.text.folding import fold, is_one_visible_line
 from tests.support.client import PASSWORD, invalid, ok, refused
 from tests.support.threads import at_once
 

@@ -8,7 +8,8 @@ import pytest
 
 from accounts.models import Player, RefusedWord, Report
 from accounts.services import erasure
-from common import staff_log, times
+from common import times
+from common.admin import staff_log
 from games import models
 from games.services import leaving
 from tests.support.client import ok

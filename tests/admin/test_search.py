@@ -8,8 +8,9 @@ from django.db import connection
 
 from accounts.models import Player
 from accounts.services import catch_up, erasure
-from common import searching, times
-from common.text import fold
+from common import times
+from common.text import searching
+from common.text.folding import fold
 from tests.support.client import ok
 from tests.support.database import dump
 

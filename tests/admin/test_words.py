@@ -8,7 +8,7 @@ from django.contrib.messages import get_messages
 from accounts.admin.word_forms import MOST_PASTED
 from accounts.models import RefusedWord
 from accounts.services import names, words
-from common import staff_log
+from common.admin import staff_log
 from common.errors import Invalid
 
 WORDS = "accounts/refusedword"

@@ -1,7 +1,8 @@
 import pytest
 
 from accounts.models import Player
-from common import addresses, counters, limits
+from common import limits
+from common.limits import addresses, counters
 from tests.support.client import ME, OPEN, PASSWORD, ok, play_out, refused
 from tests.support.programs import free_port
 from tests.support.redis import Redis

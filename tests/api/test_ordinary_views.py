@@ -14,8 +14,8 @@ from rest_framework.views import APIView
 
 from accounts.api.base import PlayerView
 from accounts.models import Player, RefusedWord, Report
-from common import lanes
 from common.api.routes import route
+from common.runtime import lanes
 from config import api_urls
 from tests.support.client import invalid, ok, refused
 

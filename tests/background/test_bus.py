@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts import stream
 from common import times
-from common.bus import Bus
+from common.runtime.bus import Bus
 
 
 class Note(NamedTuple):

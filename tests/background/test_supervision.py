@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from django.db import connections
 
-from common import lanes, tasks
+from common.runtime import lanes, tasks
 from config import chores
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from django.db import connection
 
-from common import sql
+from common.db import sql
 from games.live.clock import TICK_SECONDS
 from tests.support.client import LOCAL, ME, next_move, ok, play_out, refused
 from tests.support.postgres import Postgres

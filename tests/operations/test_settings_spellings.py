@@ -43,7 +43,7 @@ def cases(**values):
     return [(name, value, meaning) for name in values for value, meaning in values[name].items()]
 
 
-PLAIN = {"ENGINE": "common.backends.postgresql", "USER": "u", "PASSWORD": "p", "HOST": "h", "NAME": "d"}
+PLAIN = {"ENGINE": "common.db.backends.postgresql", "USER": "u", "PASSWORD": "p", "HOST": "h", "NAME": "d"}
 HONOURED = cases(
     STB_TIME_ZONE={
         "": {"DAILY_ZONE": ZoneInfo("UTC")},
@@ -82,7 +82,7 @@ HONOURED = cases(
         "postgres://h/d?assume_role=r&prepare_threshold=5": {"assume_role": "r", "prepare_threshold": 5},
         "sqlite:///dice.db?timeout=2.5": {"NAME": "dice.db", "timeout": 2.5, "transaction_mode": "IMMEDIATE"},
         "sqlite+pysqlite:///dice.db # here": {"NAME": "dice.db"},
-        "''": {"ENGINE": "common.backends.sqlite3"},
+        "''": {"ENGINE": "common.db.backends.sqlite3"},
     },
     REDIS_URL={
         written: {"REDIS_URL": meant}

@@ -12,8 +12,9 @@ from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import delivering
 from accounts.notices.push.outlet import Push
-from common import sql, times
-from common.courier import LEASE
+from common import times
+from common.db import sql
+from common.runtime.jobs.worker import LEASE
 from tests.support.client import mover, ok
 from tests.support.database import dump
 from tests.support.push_services import reply

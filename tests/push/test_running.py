@@ -2,7 +2,7 @@
 
 import pytest
 
-from common.courier import THREADS
+from common.runtime.jobs.worker import THREADS
 from tests.support.client import play_out
 from tests.support.programs import eventually
 from tests.support.server import METRICS, Server

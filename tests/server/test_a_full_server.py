@@ -18,7 +18,8 @@ import os, sys, time
 sys.path.insert(0, {str(PROJECT)!r})
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 import django; django.setup()
-from common import lanes, threads
+from common.runtime import lanes
+from common.runtime import threads
 threads._SHORT_LINE, lanes.MOVES.patience, take = 2, 1000, lanes.MOVES._take
 def take_when_let():
     while os.path.exists("hold") or not any(lanes.MOVES._waiting):

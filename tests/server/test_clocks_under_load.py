@@ -8,8 +8,8 @@ from unittest.mock import Mock
 import pytest
 from django.db import OperationalError
 
-from common import lanes
 from common.errors import Overloaded
+from common.runtime import lanes
 from games.live import clock as clock_loop
 from games.store import append
 from tests.support.client import LOCAL, ME, ok, refused, types

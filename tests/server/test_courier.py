@@ -9,8 +9,9 @@ import pytest
 from django.db import OperationalError, connections
 
 from accounts.models import Letter
-from common import lanes, times
-from common.courier import LEASE, THREADS, Courier, GiveUp, TryLater
+from common import times
+from common.runtime import lanes
+from common.runtime.jobs.worker import LEASE, THREADS, Courier, GiveUp, TryLater
 from tests.support.programs import eventually
 from tests.support.threads import at_once
 

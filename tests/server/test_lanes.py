@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from common import lanes
 from common.errors import Unavailable
+from common.runtime import lanes
 from games.engine.rules import Rules
 from games.services import solving
 from games.solver import tables

@@ -7,10 +7,10 @@ import pytest
 from prometheus_client import REGISTRY
 
 from accounts.hashers import Argon2Hasher
-from common import lanes, threads
-from common.batches import pages_of
+from common.db.chunks import pages_of
 from common.errors import Overloaded
-from common.lanes import Lane, Rank
+from common.runtime import lanes, threads
+from common.runtime.lanes import Lane, Rank
 from config.door import way_for
 from games.services import queries
 from games.store import cache, log

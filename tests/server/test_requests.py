@@ -6,7 +6,7 @@ import time
 import pytest
 from django.utils.http import parse_http_date
 
-from common import lanes
+from common.runtime import lanes
 from tests.support.client import invalid, ok, refused
 
 JSON = {"Content-Type": "application/json"}

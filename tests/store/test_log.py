@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
-from common.bus import bus
+from common.runtime.bus import bus
 from games import models
 from games.services import play
 from games.services.commands import Sender

@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection, models
 from django.test.utils import isolate_apps
 
-from common import sql
+from common.db import sql
 from games.store import projections
 from games.store.projections import Finding, Projection
 from tests.support.client import LOCAL, ME, refused

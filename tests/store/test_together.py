@@ -7,7 +7,8 @@ import pytest
 from django.core.management import call_command
 from django.db import IntegrityError, OperationalError, connection, transaction
 
-from common import sql, together
+from common.db import sql
+from common.runtime import batching
 from games import models
 from games.store import append, cache, log
 from tests.support.client import LOCAL, ME, Client, ok, refused
@@ -88,8 +89,8 @@ def test_a_locked_row_holds_up_only_its_own_match(ana, handler):
 
 def test_a_job_in_a_transaction_shares_nothing(database):
     asked = []
-    echo = together.shared(lambda questions: asked.append([*questions]) or questions)
-    together.run([partial(echo, 1), partial(transaction.atomic()(echo), 2), partial(echo, 3)])
+    echo = batching.shared(lambda questions: asked.append([*questions]) or questions)
+    batching.run([partial(echo, 1), partial(transaction.atomic()(echo), 2), partial(echo, 3)])
     assert asked == [[2], [1, 3]]
 
 

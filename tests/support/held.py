@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from common import lanes
+from common.runtime import lanes
 from tests.support.programs import PATIENCE, eventually
 
 

@@ -5,7 +5,7 @@ from django.contrib.messages import get_messages
 from django.test import Client
 from django.utils import translation
 
-from common import staff_log
+from common.admin import staff_log
 
 
 @translation.override("en")

@@ -6,7 +6,7 @@ from django.db import transaction
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.models import Player
-from common import database
+from common.db import database
 
 
 class Command(BaseCommand):

@@ -17,8 +17,18 @@ from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import message, sending
 from accounts.notices.push.answers import SHORT_PAUSE, Answer
-from common import lanes, tasks, times
-from common.courier import GIVE_UP_AFTER, LONGEST_PAUSE, POLL_SECONDS, THREADS, Courier, GiveUp, Sending, TryLater
+from common import times
+from common.runtime import lanes, tasks
+from common.runtime.jobs.worker import (
+    GIVE_UP_AFTER,
+    LONGEST_PAUSE,
+    POLL_SECONDS,
+    THREADS,
+    Courier,
+    GiveUp,
+    Sending,
+    TryLater,
+)
 
 # How often a push looks whether the one before it has ended.
 BEHIND_ANOTHER = timedelta(seconds=1)

@@ -11,8 +11,9 @@ from accounts.models import Device
 from accounts.models.player import NOTICE_TYPES
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
-from common import sql, times
-from common.batches import batches
+from common import times
+from common.db import sql
+from common.db.chunks import batches
 
 # SQLite limits the number of values in a statement.
 _NOTICES_A_STATEMENT = 200

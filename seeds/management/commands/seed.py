@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from common import database
+from common.db import database
 from seeds import demo
 
 

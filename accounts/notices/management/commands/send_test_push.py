@@ -11,7 +11,9 @@ from accounts.models import Device, Player
 from accounts.notices.notice import Notice
 from accounts.notices.push import message, sending
 from accounts.notices.wording import Words
-from common import codes, database, ids, times
+from common import ids, times
+from common.db import database
+from common.text import codes
 
 LIFETIME = timedelta(minutes=10)
 

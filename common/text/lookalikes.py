@@ -6,7 +6,7 @@ from functools import cache
 import regex
 from confusable_homoglyphs.utils import load
 
-from common.text import fold, plain_letter, without_invisible
+from common.text.folding import fold, plain_letter, without_invisible
 
 # What only some languages' capitals add or drop: the dot of a Turkish or Lithuanian i, and Greek accents. And the
 # stroke that stretches an Arabic word.

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from common.database import OUTAGES
+from common.db.database import OUTAGES
 from common.errors import Unavailable
 
 log = logging.getLogger(__name__)

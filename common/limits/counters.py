@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from cachetools import TLRUCache
 from django.conf import settings
 
-from common.together import shared
+from common.runtime.batching import shared
 
 log = logging.getLogger(__name__)
 # A Redis that hangs may cost a request this long, and is then left alone for a while.

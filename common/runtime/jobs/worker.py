@@ -11,7 +11,8 @@ from typing import Any, Generic, TypeVar
 from django.db import models, transaction
 from django.utils.http import parse_http_date_safe
 
-from common import lanes, metrics, tasks, times
+from common import metrics, times
+from common.runtime import lanes, tasks
 
 log = logging.getLogger(__name__)
 POLL_SECONDS = 0.25

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.backends.postgresql import base
 from psycopg import errors
 
-from common.backends.failures import NotAllowed, Storing
+from common.db.backends.failures import NotAllowed, Storing
 
 
 class DatabaseWrapper(Storing, base.DatabaseWrapper):

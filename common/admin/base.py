@@ -15,7 +15,7 @@ from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.translation import ngettext
 
-from common import staff_log
+from common.admin import staff_log
 
 READ_THE_LOG = "admin.view_logentry"
 

@@ -18,8 +18,8 @@ from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
 from common.errors import Overloaded, Unavailable
-from common.threads import IDLE_SECONDS as IDLE_SECONDS
-from common.threads import HasLeft, Job, Lane, Rank, settle, this_thread
+from common.runtime.threads import IDLE_SECONDS as IDLE_SECONDS
+from common.runtime.threads import HasLeft, Job, Lane, Rank, settle, this_thread
 
 T = TypeVar("T")
 

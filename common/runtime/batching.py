@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
 
-from common import database
+from common.db import database
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")

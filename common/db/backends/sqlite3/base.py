@@ -2,7 +2,7 @@ import sqlite3
 
 from django.db.backends.sqlite3 import base
 
-from common.backends.failures import Storing
+from common.db.backends.failures import Storing
 
 
 class DatabaseWrapper(Storing, base.DatabaseWrapper):

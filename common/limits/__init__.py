@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from common import context, counters, lanes, metrics
+from common import context, metrics
 from common.errors import RateLimited
+from common.limits import counters
+from common.runtime import lanes
 
 MINUTE, HOUR = 60, 3600
 

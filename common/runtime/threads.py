@@ -1,4 +1,4 @@
-"""A lane: a few threads, and the work that waits for them. `common.lanes` declares each one, and hands them work."""
+"""A lane: a few threads, and the work that waits for them. `lanes` declares each one, and hands them work."""
 
 import asyncio
 import logging
@@ -15,8 +15,10 @@ from typing import Any, NamedTuple
 
 from django.db import connections
 
-from common import database, interpreter, metrics, tasks, together
+from common import metrics
+from common.db import database
 from common.errors import Overloaded
+from common.runtime import batching, interpreter, tasks
 
 log = logging.getLogger(__name__)
 # A connection that has rested for this long is looked at before it is used, and after the second it is given back.
@@ -167,7 +169,7 @@ class Lane:
                 with nullcontext() if self.quick else interpreter.giving_way():
                     _do(wanted[0])
             else:
-                together.run(partial(_do, job) for job in wanted)
+                batching.run(partial(_do, job) for job in wanted)
             if self.seldom or not jobs:
                 with tasks.surviving("Closing a connection"):
                     connections.close_all()

@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from common.lookalikes import unaccented
+from common.text.lookalikes import unaccented
 
 # What a term has beyond these is left out, so it finds more and never less.
 MOST_WORDS = 8

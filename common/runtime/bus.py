@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import transaction
 
-from common import lanes, tasks
+from common.runtime import lanes, tasks
 
 if TYPE_CHECKING:
-    from common.redis_link import RedisLink
+    from common.runtime.redis_link import RedisLink
 
 log = logging.getLogger(__name__)
 Listener = Callable[[str], None]
@@ -29,7 +29,7 @@ class Bus:
         """A process that never starts the bus, such as a management command, publishes nothing."""
         self._mailbox = tasks.mailbox_of(asyncio.get_running_loop())
         if settings.REDIS_URL:
-            from common.redis_link import RedisLink
+            from common.runtime.redis_link import RedisLink
 
             self.link = RedisLink(settings.REDIS_URL, self._listeners, self._deliver)
             tasks.spawn(self.link.run())

@@ -16,8 +16,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from common import staff_log
-from common.admin import StaffAdmin
+from common.admin import staff_log
+from common.admin.base import StaffAdmin
 from common.api.problems import messages_of
 from common.errors import Problem
 

@@ -4,7 +4,7 @@ import secrets
 
 import regex
 
-from common.text import fold, without_invisible
+from common.text.folding import fold, without_invisible
 
 # No 0, 1, I, L, O or U, which are mistaken for one another.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"

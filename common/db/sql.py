@@ -11,8 +11,8 @@ from uuid import UUID
 from django.db.models import Model
 from django.db.transaction import atomic
 
-from common import database, prepared
-from common.batches import batches
+from common.db import database, prepared
+from common.db.chunks import batches
 
 Row = dict[str, Any]
 # Rows in one statement. SQLite limits the number of values.

@@ -4,7 +4,7 @@ import zlib
 
 from django.db import connection
 
-from common import sql
+from common.db import sql
 
 
 def for_transaction(name: str, shared: bool = False) -> None:

@@ -1,0 +1,1 @@
+"""Helpers for the database: hand-written SQL, locks and our two backends."""

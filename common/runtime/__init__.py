@@ -1,0 +1,1 @@
+"""How work gets done: the lanes' threads, batching, the bus between processes and the job queue."""

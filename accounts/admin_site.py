@@ -19,7 +19,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from accounts.services import passwords, signin
+from accounts.services.auth import passwords, signin
 from common.api.problems import messages_of
 from common.errors import Problem, RateLimited
 from common.text.lookalikes import spelling

@@ -14,7 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.generic import FormView
 
-from accounts.services import emails, mail, passwords
+from accounts.services.auth import passwords
+from accounts.services.mail import email_addresses, mailer
 from common.api.problems import messages_of
 from common.content_policy import strict_policy
 from common.errors import Problem
@@ -82,8 +83,8 @@ class MailedPage(Page):
     def _open(self, token: str) -> HttpResponse | None:
         """Take up the holder's language, or return the page for a link that no longer works."""
         try:
-            language = mail.holder_of(token, self.purpose).language
-        except mail.BadToken as problem:
+            language = mailer.holder_of(token, self.purpose).language
+        except mailer.BadToken as problem:
             return self.say(messages_of(problem)[0], 400, self.for_a_new_link)
         # A mail app's browser lacks the cookie of the client's switch. The default language may be nobody's choice.
         if language != settings.LANGUAGE_CODE and settings.LANGUAGE_COOKIE_NAME not in self.request.COOKIES:
@@ -100,7 +101,7 @@ class ConfirmPage(MailedPage):
     for_a_new_link = ACCOUNT
 
     def act(self, **fields: Any) -> HttpResponse:
-        emails.confirm(**fields)
+        email_addresses.confirm(**fields)
         return self.say(gettext("Your address is confirmed. You can sign in with it now."), onward=ACCOUNT)
 
 
@@ -125,7 +126,7 @@ class ForgotPage(Page):
     heading, button = _("Get a new password"), _("Send me a link")
 
     def act(self, **fields: Any) -> HttpResponse:
-        mail.send_reset(**fields)
+        mailer.send_reset(**fields)
         return self.say(
             gettext("If an account has confirmed this address, a link is on its way. It works for an hour."),
             onward=SIGN_IN,

@@ -8,8 +8,8 @@ from django.contrib.sessions.models import Session
 from django.db.models import Q
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from accounts import holdings, present
-from accounts.holdings import Holding
+from accounts import data_registry, present
+from accounts.data_registry import Holding
 from accounts.models import (
     Block,
     Device,
@@ -21,7 +21,9 @@ from accounts.models import (
     Report,
     Revocation,
 )
-from accounts.services import devices, erasure, friends, revocation, staff
+from accounts.services import erasure, staff
+from accounts.services.auth import devices, revocation
+from accounts.services.social import friends
 from common.text import lookalikes
 from common.times import stamp
 
@@ -111,7 +113,7 @@ def _merge_reports(guest: Player, player: Player) -> None:
 
 _WAYS_IN = "The account keeps its own ways in, and the guest's end."
 
-holdings.register(
+data_registry.register(
     "accounts",
     [
         Holding(

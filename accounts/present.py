@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from accounts import holdings
+from accounts import data_registry
 from accounts.models import Device, Identity, Player, Report
 from common.times import stamp
 
@@ -50,7 +50,7 @@ def device(row: Device, current: str | None) -> dict[str, Any]:
 
 def everything(player: Player) -> dict[str, Any]:
     """This app's part of an export."""
-    return holdings.export(player, "accounts")
+    return data_registry.export(player, "accounts")
 
 
 def report(row: Report) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from django.db import connection, transaction
 
 from accounts.models import Device, Player
 from accounts.models.player import CODE_LENGTH
-from accounts.services.tokens import hash_token
+from accounts.services.auth.tokens import hash_token
 from common import days, ids, times
 from common.db import sql
 from common.db.chunks import batches

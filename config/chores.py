@@ -7,7 +7,10 @@ from django.conf import settings
 
 from accounts.notices import inbox
 from accounts.notices.push import delivering
-from accounts.services import catch_up, erasure, friends, mail, revocation
+from accounts.services import catch_up, erasure
+from accounts.services.auth import revocation
+from accounts.services.mail import mailer
+from accounts.services.social import friends
 from common.runtime import lanes, tasks
 from games.activity import counting
 from games.contests import closing
@@ -44,7 +47,7 @@ SCHEDULE: dict[Callable[[], None], int] = {
 
 
 def start() -> None:
-    mail.courier.start()
+    mailer.courier.start()
     if revocation.is_set_up():
         revocation.courier.start()
     if settings.WEBHOOK_URL:

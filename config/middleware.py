@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils import translation
 
-from accounts.services import app
+from accounts.services import app_settings
 from common import context
 from common.api.problems import problem_response
 from common.errors import NotFound
@@ -43,7 +43,7 @@ def _call_api_view(request: HttpRequest) -> HttpResponseBase:
             raise NotFound
         stated = request.META.get("HTTP_X_APP_VERSION")
         if stated is not None and not getattr(getattr(route.func, "cls", None), "open_to_old_apps", False):
-            app.check_version(stated)
+            app_settings.check_version(stated)
         response = route.func(request, *route.args, **route.kwargs)
         if hasattr(response, "render"):
             response = response.render()

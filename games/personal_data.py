@@ -1,7 +1,7 @@
 """What this app holds about a player."""
 
-from accounts import holdings
-from accounts.holdings import Holding
+from accounts import data_registry
+from accounts.data_registry import Holding
 from accounts.models import Player
 from common.db.chunks import pages_of
 from games import models
@@ -78,7 +78,7 @@ def _merge_merges(guest: Player, player: Player) -> None:
 _HANDED_OVER = "`handover` gives each match a `player_merged`, and these follow."
 
 
-holdings.register(
+data_registry.register(
     "games",
     [
         Holding(

@@ -6,7 +6,8 @@ from itertools import pairwise
 from django.db import transaction
 
 from accounts.models import Player
-from accounts.services import friends, signin
+from accounts.services.auth import signin
+from accounts.services.social import friends
 from games import models
 from games.engine.events import Json
 from games.engine.rules import Rules

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from accounts.models import Player
-from accounts.services import app, staff
+from accounts.services import app_settings, staff
 from common import times
 from common.limits import counters
 from games.engine import dice
@@ -39,7 +39,7 @@ def transactional_db(migrated, django_db_blocker):
 def database(transactional_db):
     """A database with real commits."""
     yield
-    app.current.cache_clear()
+    app_settings.current.cache_clear()
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import AppSettings
-from accounts.services import app
+from accounts.services import app_settings
 from common.admin import staff_log
 from common.admin.actions import ReasonForm
 from common.admin.base import StaffAdmin
@@ -38,7 +38,9 @@ class AppSettingsAdmin(StaffAdmin):
         _section(
             _("Notice"), _("Apps show it to everyone. Empty it to end it."), "notice_en", "notice_pt", "notice_until"
         ),
-        _section(_("Links"), _("The page for deleting an account also shows support and the apps."), *app.LINKS),
+        _section(
+            _("Links"), _("The page for deleting an account also shows support and the apps."), *app_settings.LINKS
+        ),
         _section(
             _("Terms"), _("When this changes, apps ask their players to accept the terms again."), "terms_version"
         ),

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import RefusedWord
-from accounts.services import words
+from accounts.services.names import refused_words
 from common.admin.actions import ReasonForm
 from common.text.folding import is_one_visible_line, without_invisible
 
@@ -65,7 +65,7 @@ class WordForm(forms.ModelForm):
         word = self.cleaned_data["word"]
         if fault := _fault_in(word, self["whole_word"].data):
             raise ValidationError(fault)
-        if twin := words.same_as(word).exclude(id=self.instance.id).first():
+        if twin := refused_words.same_as(word).exclude(id=self.instance.id).first():
             raise ValidationError(gettext("The list has this already, as “%(word)s”.") % {"word": twin.word})
         return word
 
@@ -83,6 +83,6 @@ def _fault_in(word: str, whole_word: bool) -> str | None:
         return " ".join(error.messages)
     if not is_one_visible_line(word) or "\ufffd" in word:
         return gettext("This holds a control character, or one that was lost in copying.")
-    if len(key := words.key(word)) == 1 and key.isascii() and not whole_word:
+    if len(key := refused_words.key(word)) == 1 and key.isascii() and not whole_word:
         return gettext("This would refuse every name with “%(letter)s” in it.") % {"letter": key}
     return None

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.admin.word_forms import PasteForm, WordForm
 from accounts.models import RefusedWord
-from accounts.services import words
+from accounts.services.names import refused_words
 from common.admin import staff_log
 from common.admin.actions import staff_action
 from common.admin.base import StaffAdmin
@@ -28,7 +28,7 @@ class WordAdmin(StaffAdmin):
     actions = ["allow"]
 
     def search(self, term: str) -> Q:
-        return searching.in_text(term, RefusedWord.objects.all(), "word") | Q(id__in=words.same_as(term))
+        return searching.in_text(term, RefusedWord.objects.all(), "word") | Q(id__in=refused_words.same_as(term))
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """`allow` deletes, with a reason."""
@@ -37,7 +37,7 @@ class WordAdmin(StaffAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         # Not under an action, whose rows may be among them.
         if request.method == "GET":
-            words.merge_duplicates()
+            refused_words.merge_duplicates()
         return super().changelist_view(request, extra_context)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
@@ -56,7 +56,7 @@ class WordAdmin(StaffAdmin):
     def _add(self, request: Any, word: list[str], whole_word: bool, reason: str) -> None:
         changes = [(_("only as a whole word"), True)] if whole_word else []
         with transaction.atomic():
-            added, known = words.add(word, whole_word)
+            added, known = refused_words.add(word, whole_word)
             message = staff_log.message(_("Refuse the word"), reason, changes)
             LogEntry.objects.log_actions(request.user.pk, added, ADDITION, message)
         told = gettext("Words added: %(added)s. Already in the list, and left as they were: %(known)s.")
@@ -68,4 +68,4 @@ class WordAdmin(StaffAdmin):
 
     @staff_action(_("Allow again"), _("The word leaves the list."), "accounts.delete_refusedword")
     def allow(self, request: HttpRequest, word: RefusedWord, reason: str) -> None:
-        words.same_as(word.word).delete()
+        refused_words.same_as(word.word).delete()

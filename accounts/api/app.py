@@ -9,7 +9,7 @@ from rest_framework.request import Request
 
 from accounts.api.base import IGNORING_TOKENS, PlayerView
 from accounts.notices.push import registering
-from accounts.services import app
+from accounts.services import app_settings
 from common import times
 from common.api.fields import Shape, Text
 from common.api.parsing import Json
@@ -56,10 +56,10 @@ class AppView(PlayerView):
         return answer(
             {
                 "now": times.stamp(times.now()),
-                "min_versions": app.min_versions(),
+                "min_versions": app_settings.min_versions(),
                 "notice": _notice(),
-                "links": app.links(),
-                "terms_version": app.current().terms_version or None,
+                "links": app_settings.links(),
+                "terms_version": app_settings.current().terms_version or None,
                 "oidc_providers": [*settings.OIDC_PROVIDERS],
                 "push_services": registering.services(),
                 "web_push_key": registering.web_push_key(),
@@ -68,7 +68,7 @@ class AppView(PlayerView):
 
 
 def _notice() -> Json | None:
-    stored = app.current()
+    stored = app_settings.current()
     text = (stored.notice_pt if get_language() == "pt-br" else "") or stored.notice_en or stored.notice_pt
     until = stored.notice_until
     return (

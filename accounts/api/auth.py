@@ -9,7 +9,7 @@ from accounts import present
 from accounts.api import shapes
 from accounts.api.base import IGNORING_TOKENS, PlayerView
 from accounts.models import LANGUAGES, Device, Player
-from accounts.services import devices, signin
+from accounts.services.auth import devices, signin
 from common.api.schema import operation
 from common.api.views import answer
 from common.runtime import lanes

@@ -7,7 +7,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from accounts.services.devices import Caller, authenticate, bearer_token
+from accounts.services.auth.devices import Caller, authenticate, bearer_token
 from accounts.services.profile import player_of
 
 

@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from accounts.api.authentication import BearerAuthentication as BearerAuthentication
 from accounts.api.authentication import BearerScheme as BearerScheme
-from accounts.services.devices import Caller
+from accounts.services.auth.devices import Caller
 from common.api.fields import Shape
 from common.api.views import JsonView
 from common.errors import Unauthenticated

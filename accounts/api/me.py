@@ -7,7 +7,9 @@ from accounts import present
 from accounts.api import shapes
 from accounts.api.base import PlayerView
 from accounts.models import Device
-from accounts.services import conduct, devices, identities, passwords, profile
+from accounts.services import profile
+from accounts.services.auth import devices, identities, passwords
+from accounts.services.social import conduct
 from common.api.paging import PageQuery, newest_first
 from common.api.schema import operation, page_of
 from common.api.views import answer

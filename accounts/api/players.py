@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from accounts import present
 from accounts.api import shapes
 from accounts.api.base import PlayerView
-from accounts.services import finding
+from accounts.services.social import player_search
 from common import ids
 from common.api.fields import Text
 from common.api.paging import PageQuery, cut_page, read_cursor
@@ -26,6 +26,6 @@ class SearchView(PlayerView):
         if "cursor" in query:
             spelling, player = read_cursor(query["cursor"], "[^\0]*", ids.PATTERN)
             after = (spelling, player)
-        found = finding.search(caller.player, query["q"], query["limit"] + 1, after)
+        found = player_search.search(caller.player, query["q"], query["limit"] + 1, after)
         page, following = cut_page(request, found, query["limit"], lambda row: row[1])
         return answer({"results": [present.public(player) for player, _ in page], "next": following})

@@ -6,7 +6,8 @@ from rest_framework.request import Request
 
 from accounts.api import shapes
 from accounts.api.base import IGNORING_TOKENS, PlayerView
-from accounts.services import emails, mail, passwords
+from accounts.services.auth import passwords
+from accounts.services.mail import email_addresses, mailer
 from common.api.schema import operation
 from common.api.views import answer
 from common.runtime import lanes
@@ -19,7 +20,7 @@ class ConfirmEmailView(PlayerView):
 
     @operation("confirmEmail", "Confirm an address", tag=TAG, body=shapes.MailToken, status=204, errors=[409])
     def post(self, request: Request) -> HttpResponse:
-        emails.confirm(**self.read_body(shapes.MailToken))
+        email_addresses.confirm(**self.read_body(shapes.MailToken))
         return answer(status=204)
 
 
@@ -30,7 +31,7 @@ class RequestResetView(PlayerView):
     @operation("requestPasswordReset", "Mail a reset link", tag=TAG, body=shapes.ResetRequest, status=202)
     def post(self, request: Request) -> HttpResponse:
         """The answer is the same whether or not the address is known. Only a confirmed one gets mail."""
-        mail.send_reset(**self.read_body(shapes.ResetRequest))
+        mailer.send_reset(**self.read_body(shapes.ResetRequest))
         return answer(status=202)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from accounts.models import FriendState
 from accounts.notices import inbox, posting
 from accounts.notices.notice import Notice
-from accounts.services import friends
+from accounts.services.social import friends
 from common import times
 
 # Asking again, after a refusal or a withdrawal, is not told for this long.

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from accounts import holdings
-from accounts.holdings import Holding
+from accounts import data_registry
+from accounts.data_registry import Holding
 from accounts.models import Player
 from accounts.notices import inbox
 from accounts.notices.models import InboxEntry, PushDelivery
@@ -40,7 +40,7 @@ def _merge_pushes(guest: Player, player: Player) -> None:
     PushDelivery.objects.filter(player_id=guest.id).update(player_id=player.id)
 
 
-holdings.register(
+data_registry.register(
     "notices",
     [
         Holding([InboxEntry], _export_inbox, _erase_inbox, _merge_inbox),

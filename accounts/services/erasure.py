@@ -7,7 +7,7 @@ from uuid import UUID
 from django.contrib.admin.models import LogEntry
 from django.db import transaction
 
-from accounts import holdings
+from accounts import data_registry
 from accounts.models import ERASED_NAME, MailToken, Player, UsedIdToken
 from common import times
 from common.admin import staff_log
@@ -23,7 +23,7 @@ _SHORTEST_PART = 3
 def erase(player_id: str) -> None:
     """The row stays, empty, so that the staff's log and the matches still have something to point at."""
     for player in Player._base_manager.select_for_update(no_key=True).filter(id=player_id):
-        holdings.erase(player)
+        data_registry.erase(player)
         # Last, as `forget_name` finds former names here. Only once: the erasure's own entry keeps its reason.
         if player.deleted_at is None:
             LogEntry.objects.filter(object_id=str(player.id)).update(object_repr=ERASED_NAME)

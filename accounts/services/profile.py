@@ -7,9 +7,12 @@ from django.utils.translation import gettext_noop
 
 from accounts.errors import LastWayIn, UsernameTaken
 from accounts.models import Player
-from accounts.services import catch_up, devices, emails, names, usernames
-from accounts.services.devices import Caller
-from accounts.services.passwords import WrongPassword, require_password
+from accounts.services import catch_up
+from accounts.services.auth import devices
+from accounts.services.auth.devices import Caller
+from accounts.services.auth.passwords import WrongPassword, require_password
+from accounts.services.mail import email_addresses
+from accounts.services.names import name_checks, usernames
 from common import times
 from common.errors import Invalid, Unauthenticated
 
@@ -38,7 +41,7 @@ def update(
     challenges_from: str | None = None,
 ) -> Player:
     checked = player_of(caller)
-    names.check_changes(checked, name=name, username=username)
+    name_checks.check_changes(checked, name=name, username=username)
     if password is not None:
         require_password(checked, password)
     with transaction.atomic():
@@ -61,7 +64,7 @@ def update(
         if email == "" and _has_only_an_address(player):
             raise LastWayIn
         if email is not None:
-            emails.claim(player, email)
+            email_addresses.claim(player, email)
     return player
 
 

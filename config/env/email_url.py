@@ -20,7 +20,7 @@ _PORTS = {"": 25, "tls": 587, "ssl": 465}
 def mail() -> dict[str, Any]:
     """Django's EMAIL_ settings, and DEFAULT_FROM_EMAIL if the URL names a sender."""
     if re.fullmatch(r"(?i)(console(mail)?:/*)?", value := text(NAME)):
-        return {"EMAIL_BACKEND": "accounts.mail_backend.LogBackend"}
+        return {"EMAIL_BACKEND": "accounts.services.mail.log_backend.LogBackend"}
     parts = split(NAME, value, _SCHEMES, "a URL that starts with smtp:// or smtp+tls:// or smtps://")
     host, port = address(NAME, parts)
     if "@" in parts.path:

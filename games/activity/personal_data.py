@@ -1,10 +1,10 @@
 """What this app holds about a player."""
 
-from accounts import holdings
-from accounts.holdings import Holding
+from accounts import data_registry
+from accounts.data_registry import Holding
 from games.activity.models import Visit
 
-holdings.register(
+data_registry.register(
     "activity",
     [
         Holding(

@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext
 
 from accounts.models import FriendState, Player
-from accounts.services import friends
+from accounts.services.social import friends
 from common.admin.base import link
 
 LISTED = 20

@@ -13,7 +13,10 @@ from accounts.api.shapes import ProfileChange
 from accounts.models import ERASED_NAME, Player
 from accounts.notices import posting
 from accounts.notices.notice import Notice
-from accounts.services import conduct, devices, erasure, names, posing, staff
+from accounts.services import erasure, staff
+from accounts.services.auth import devices
+from accounts.services.names import impersonation, name_checks
+from accounts.services.social import conduct
 from common import times
 from common.admin import staff_log
 from common.admin.actions import ReasonForm, staff_action
@@ -191,7 +194,7 @@ class PlayerAdmin(PlayerScreen):
     def rename(self, request: HttpRequest, player: Player, reason: str, name: str, username_too: bool) -> list[Change]:
         if name:
             name = validate(ProfileChange, {"name": name})["name"]
-            names.check({"name": name}, poses=None if player.is_staff else posing.as_a_person)
+            name_checks.check({"name": name}, poses=None if player.is_staff else impersonation.as_a_person)
         conduct.rename(player, name or None, username_too)
         after = Player.objects.get(id=player.id)
         return [(_("name"), player.name, after.name), (_("username"), player.username, after.username)]

@@ -14,7 +14,9 @@ from accounts.api.shapes import Identity, Me, Password
 from accounts.models import FriendState
 from accounts.models import Report as ReportRow
 from accounts.notices.api import Notice
-from accounts.services import conduct, passwords, profile
+from accounts.services import profile
+from accounts.services.auth import passwords
+from accounts.services.social import conduct
 from common.api.fields import Choice, Id, Integer, Shape, Text
 from common.api.schema import operation
 from common.api.views import answer, streamed

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from accounts.api.base import PlayerView
 from accounts.api.shapes import Player
 from accounts.models import FriendState
-from accounts.services import friends
+from accounts.services.social import friends
 from common.api.fields import Choice, Id, Shape
 from common.api.paging import PageQuery, newest_first
 from common.api.schema import operation, page_of

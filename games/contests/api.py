@@ -8,7 +8,7 @@ from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
-from accounts.services import friends
+from accounts.services.social import friends
 from common import ids
 from common.api.paging import FLOAT, PageQuery, cut_page, newest_first, read_cursor
 from common.api.routes import route

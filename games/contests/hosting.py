@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 
-from accounts.services import names, posing
+from accounts.services.names import impersonation, name_checks
 from common import ids, limits, times
 from common.db import locks
 from common.errors import Invalid, NotFound, Problem, RateLimited
@@ -78,7 +78,7 @@ def plan(
     ends_at: datetime | None = None,
 ) -> Contest:
     """Checked, and not yet saved."""
-    names.check({"name": name}, poses=None if kind == ContestKind.PUBLIC else posing.as_our_contest)
+    name_checks.check({"name": name}, poses=None if kind == ContestKind.PUBLIC else impersonation.as_our_contest)
     now = times.now()
     starts_at = starts_at or now
     if starts_at < now - TRAVEL:

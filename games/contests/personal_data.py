@@ -2,8 +2,8 @@
 
 from django.contrib.admin.models import LogEntry
 
-from accounts import holdings
-from accounts.holdings import Holding
+from accounts import data_registry
+from accounts.data_registry import Holding
 from accounts.models import Player
 from accounts.services import erasure
 from common import times
@@ -38,7 +38,7 @@ def _erase(player: Player) -> None:
     hosted.update(host=None, name="")
 
 
-holdings.register(
+data_registry.register(
     "contests",
     [
         Holding(

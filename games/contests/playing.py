@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from accounts.services import friends
+from accounts.services.social import friends
 from common.db import sql
 from common.errors import Problem, Unauthenticated, Unavailable, gettext_noop
 from common.times import stamp

@@ -9,8 +9,8 @@ from typing import Protocol
 
 from django.conf import settings
 
-from accounts.services import devices
-from accounts.services.devices import Caller
+from accounts.services.auth import devices
+from accounts.services.auth.devices import Caller
 from common import limits, metrics
 from common.db.chunks import batches
 from common.errors import RateLimited, Unavailable, gettext_noop

@@ -8,8 +8,9 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.utils.translation import gettext_noop
 
-from accounts.services import app, devices
-from accounts.services.devices import Caller
+from accounts.services import app_settings
+from accounts.services.auth import devices
+from accounts.services.auth.devices import Caller
 from common import context, limits, request_log
 from common.api.parsing import MAX_BYTES, Json, parse_json
 from common.api.problems import as_problem
@@ -74,7 +75,7 @@ class Socket(AsyncWebsocketConsumer):
         await self.accept("bearer" if "bearer" in self.scope.get("subprotocols", ()) else None)
         try:
             if (version := self.header(b"x-app-version")) is not None:
-                await lanes.run(app.check_version, version, has_left=self.has_left)
+                await lanes.run(app_settings.check_version, version, has_left=self.has_left)
             if (token := self._token()) is not None:
                 self.caller = await lanes.run(devices.authenticate, token, has_left=self.has_left)
             hub.register(self)

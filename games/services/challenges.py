@@ -11,7 +11,7 @@ from accounts.models import Player
 from accounts.notices import posting
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
-from accounts.services import conduct, friends
+from accounts.services.social import conduct, friends
 from common import limits, times
 from common.errors import Invalid, Problem, RateLimited, Unauthenticated, gettext_noop
 from games import models

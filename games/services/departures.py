@@ -7,9 +7,10 @@ from itertools import chain
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts import holdings
+from accounts import data_registry
 from accounts.models import Device, Player
-from accounts.services import erasure, passwords
+from accounts.services import erasure
+from accounts.services.auth import passwords
 from common import limits, times
 from common.runtime import tasks
 from games import models
@@ -30,7 +31,7 @@ def export(player: Player) -> Json:
 def export_in_batches(player: Player, to_staff: bool = False) -> Json:
     """For `views.streamed`."""
     limits.EXPORTS.hit(str(player.id))
-    return holdings.export(player, to_staff=to_staff)
+    return data_registry.export(player, to_staff=to_staff)
 
 
 def delete(player: str, checked: Player | None = None) -> None:

@@ -9,7 +9,7 @@ from django.db.models.functions import Cast
 
 from accounts import present as accounts
 from accounts.models import Device, Friendship, FriendState
-from accounts.services.devices import LAST_SEEN_STEP
+from accounts.services.auth.devices import LAST_SEEN_STEP
 from common.times import stamp
 from games import models
 from games.engine.events import Json, SeatResigned

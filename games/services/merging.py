@@ -6,11 +6,13 @@ a second account. `handover` then moves the matches. The row lets a repeated cal
 
 from django.db import transaction
 
-from accounts import holdings, store
+from accounts import data_registry, store
 from accounts.models import Player
-from accounts.services import erasure, friends, passwords, profile
-from accounts.services.devices import Caller
-from accounts.services.tokens import hash_token
+from accounts.services import erasure, profile
+from accounts.services.auth import passwords
+from accounts.services.auth.devices import Caller
+from accounts.services.auth.tokens import hash_token
+from accounts.services.social import friends
 from common import limits, times
 from common.errors import Invalid, gettext_noop
 from games import models
@@ -49,7 +51,7 @@ def _begin(caller: Caller, token_hash: str, password: str | None) -> None:
         if guest.password != checked.password:
             raise passwords.WrongPassword
         models.Merge.objects.create(guest_id=guest.id, player_id=player.id, token_hash=token_hash, began_at=times.now())
-        holdings.merge(guest, player)
+        data_registry.merge(guest, player)
         erasure.erase(str(guest.id))
 
 

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from accounts import present as accounts
 from accounts.models import Player
-from accounts.services import friends
+from accounts.services.social import friends
 from common.errors import Invalid, NotFound, gettext_noop
 from games import models
 from games.engine.events import Json

@@ -7,7 +7,8 @@ from typing import Literal
 
 from django.utils.translation import gettext
 
-from accounts.services import conduct, names
+from accounts.services.names import name_checks
+from accounts.services.social import conduct
 from games.engine import lobby, refusals
 from games.engine.draft import Draft
 from games.engine.events import Event, Json, Place
@@ -28,7 +29,7 @@ def create(
     visibility: str = "unlisted",
     clock_seconds: int | Literal["default"] | None = "default",
 ) -> Outcome:
-    names.check({f"seats.{number}.name": seat.get("name") for number, seat in enumerate(seats)})
+    name_checks.check({f"seats.{number}.name": seat.get("name") for number, seat in enumerate(seats)})
     places = tuple(_place(number, seat, sender.player) for number, seat in enumerate(seats))
     if clock_seconds == "default":
         among_strangers = visibility == "public" and any(place.kind == "open" for place in places)

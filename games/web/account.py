@@ -8,7 +8,8 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from accounts.pages import Page, password_field
-from accounts.services import app, signin
+from accounts.services import app_settings
+from accounts.services.auth import signin
 from common.api.views import as_file, streamed
 from common.errors import Invalid
 from games.services import departures
@@ -27,7 +28,7 @@ class DataPage(Page):
     heading = _("Download or delete your account")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**kwargs) | {"links": app.links()}
+        return super().get_context_data(**kwargs) | {"links": app_settings.links()}
 
     def act(self, **fields: Any) -> HttpResponseBase:
         player = signin.log_in(fields["login"], fields["password"])

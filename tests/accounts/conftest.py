@@ -1,6 +1,7 @@
 import pytest
 
-from accounts.services import mail, openid
+from accounts.services.auth import openid
+from accounts.services.mail import mailer
 from tests.support.neighbours import Issuer, Mailbox
 
 
@@ -8,7 +9,7 @@ class PromptMailbox(Mailbox):
     """With no server in this process, looking into the mailbox is what runs the courier."""
 
     def deliver(self):
-        mail.courier.settle([mail.courier.attempt(*claimed) for claimed in mail.courier.claim()])
+        mailer.courier.settle([mailer.courier.attempt(*claimed) for claimed in mailer.courier.claim()])
         return self.mails
 
     def take(self, address):

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import Player, RefusedWord, Report
-from accounts.services import conduct
+from accounts.services.social import conduct
 from common.times import stamp
 from tests.support.client import ME, OPEN, PASSWORD, invalid, ok, refused
 

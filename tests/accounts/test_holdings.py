@@ -5,10 +5,10 @@ from uuid import UUID
 
 from django.apps import apps
 
-from accounts import holdings
-from accounts.holdings import Holding
+from accounts import data_registry
+from accounts.data_registry import Holding
 from accounts.models import Block, Device, Player
-from accounts.services import devices
+from accounts.services.auth import devices
 from games.services import departures
 from tests.support.client import LOCAL, ME, ok, play_out
 from tests.support.database import dump
@@ -17,7 +17,7 @@ PERSONAL_COLUMN = re.compile("player|user|email|host|sender|recipient|friend|add
 
 
 def declared():
-    return [model._meta.db_table for holding in holdings.registered() for model in holding.tables]
+    return [model._meta.db_table for holding in data_registry.registered() for model in holding.tables]
 
 
 def test_a_table_with_a_column_for_a_player_is_declared_once():
@@ -28,7 +28,7 @@ def test_a_table_with_a_column_for_a_player_is_declared_once():
         if field.related_model is Player or PERSONAL_COLUMN.search(field.attname)
     }
     assert naming - set(declared()) == set() and len(declared()) == len(set(declared()))
-    assert all(holding.export and holding.erase and holding.merge for holding in holdings.registered())
+    assert all(holding.export and holding.erase and holding.merge for holding in data_registry.registered())
 
 
 def test_a_table_that_comes_to_hold_a_players_id_or_name_is_declared(api, member, settings):
@@ -44,8 +44,10 @@ def test_a_table_that_comes_to_hold_a_players_id_or_name_is_declared(api, member
 
 def test_another_apps_holding_joins_the_export_and_the_erasure(ana, monkeypatch):
     erased = []
-    monkeypatch.setattr(holdings, "_by_app", {**holdings._by_app})
-    holdings.register("shop", [Holding([], lambda player: {"coins": 3}, lambda player: erased.append(player.name))])
+    monkeypatch.setattr(data_registry, "_by_app", {**data_registry._by_app})
+    data_registry.register(
+        "shop", [Holding([], lambda player: {"coins": 3}, lambda player: erased.append(player.name))]
+    )
     assert ok(ana.get("/me/export"))["coins"] == 3
     ok(ana.post("/me/delete"), 204)
     assert erased == ["Ana"]

@@ -1,7 +1,8 @@
 import pytest
 
 from accounts.models import Identity
-from accounts.services import mail, passwords, signin
+from accounts.services.auth import passwords, signin
+from accounts.services.mail import mailer
 from tests.support.client import PASSWORD, invalid, ok, refused
 
 ADDRESS, NEW = "ana@example.org", "a new pass phrase"
@@ -61,7 +62,7 @@ def test_links_that_a_reset_leaves(api, member, issuer, mailbox, kept_by):
 def test_a_sign_in_that_overlaps_the_reset_wins_no_token(api, member, issuer, mailbox, monkeypatch):
     ok(sign_in(member, issuer, "thief"))
     mailbox.take(ADDRESS)
-    mail.send_reset(ADDRESS)
+    mailer.send_reset(ADDRESS)
     token, real = mailbox.token(ADDRESS), signin.with_openid
     monkeypatch.setattr(signin, "with_openid", lambda *a, **k: (real(*a, **k), passwords.reset(token, NEW))[0])
     refused(sign_in(api, issuer, "thief"), 401, "bad_credentials")

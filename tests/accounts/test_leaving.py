@@ -4,7 +4,7 @@ import orjson
 from django.core.management import call_command
 
 from accounts.models import Player
-from accounts.services import passwords
+from accounts.services.auth import passwords
 from games.api.records import verify_record
 from games.services import departures
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused

@@ -4,7 +4,7 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from accounts.models import Letter, MailToken
-from accounts.services import mail, smtp
+from accounts.services.mail import mailer, smtp
 from tests.support.client import PASSWORD, invalid, ok, refused
 from tests.support.database import dump
 from tests.support.handler import counting_queries
@@ -243,7 +243,7 @@ def test_a_mail_that_was_accepted_is_sent_however_the_goodbye_goes(api, mailbox,
 
 @pytest.mark.parametrize(("seconds", "sent"), [(3590, {ADDRESS, "bia@example.org"}), (3600, {"bia@example.org"})])
 def test_a_reset_that_has_waited_for_an_hour_is_not_sent(api, member, mailbox, clock, seconds, sent):
-    mail.send_reset(ADDRESS)
+    mailer.send_reset(ADDRESS)
     api.register(email="bia@example.org")
     clock.run(seconds)
     assert {each["To"] for each in mailbox.deliver()} == sent

@@ -2,7 +2,7 @@ import hashlib
 import time
 from functools import partial
 
-from accounts.services import openid
+from accounts.services.auth import openid
 from tests.support.client import PASSWORD, invalid, ok, refused
 from tests.support.neighbours import Issuer
 from tests.support.threads import at_once

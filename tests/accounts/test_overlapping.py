@@ -9,8 +9,10 @@ from django.db import connection, connections
 
 from accounts.hashers import Argon2Hasher
 from accounts.models import Device, Identity, Player
-from accounts.services import devices, mail, openid, passwords, profile, signin
-from accounts.services.devices import Caller
+from accounts.services import profile
+from accounts.services.auth import devices, openid, passwords, signin
+from accounts.services.auth.devices import Caller
+from accounts.services.mail import mailer
 from tests.support.client import PASSWORD, invalid, ok, refused
 from tests.support.neighbours import Issuer
 from tests.support.programs import eventually
@@ -38,7 +40,7 @@ def after(monkeypatch):
 
 @pytest.fixture
 def reset(member, mailbox):
-    mail.send_reset(ADDRESS)
+    mailer.send_reset(ADDRESS)
     token = mailbox.token(ADDRESS)
     return lambda: passwords.reset(token, NEW)
 

@@ -4,7 +4,7 @@ import pytest
 from django.utils import translation
 
 from accounts.models import ERASED_NAME, LANGUAGES, Player
-from accounts.services import posing
+from accounts.services.names import impersonation
 from games.contests import hosting
 from games.contests.models import ContestKind
 from games.services.present import BOT_NAME
@@ -34,18 +34,18 @@ def listed(text):
 
 
 def test_a_pose_is_seen_in_any_spelling():
-    assert [name for name in listed(POSING) if not posing.as_a_person(name)] == []
+    assert [name for name in listed(POSING) if not impersonation.as_a_person(name)] == []
 
 
 def test_honest_names_stay_allowed():
-    assert [name for name in listed(HONEST) if posing.as_a_person(name)] == []
+    assert [name for name in listed(HONEST) if impersonation.as_a_person(name)] == []
 
 
 @pytest.mark.parametrize("language", dict(LANGUAGES))
 def test_the_names_that_the_server_gives_are_covered(language):
     with translation.override(language):
         for name in (ERASED_NAME, BOT_NAME, "Shut the Box", "staff", "support"):
-            assert posing.as_a_person(translation.gettext(name)), name
+            assert impersonation.as_a_person(translation.gettext(name)), name
 
 
 def test_a_pose_is_refused_in_every_kind_of_name(api, ana):

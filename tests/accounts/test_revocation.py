@@ -3,7 +3,7 @@ import json
 import pytest
 
 from accounts.models import Revocation
-from accounts.services import openid, revocation
+from accounts.services.auth import openid, revocation
 from config import env
 from tests.support.client import PASSWORD, invalid, ok
 from tests.support.neighbours import Apple, write_apple_key

@@ -14,7 +14,9 @@ from django.db import connections
 
 from accounts.errors import UsernameTaken
 from accounts.models import Player, RefusedWord
-from accounts.services import catch_up, signin, usernames
+from accounts.services import catch_up
+from accounts.services.auth import signin
+from accounts.services.names import usernames
 from common import limits
 from common.errors import RateLimited
 from common.text import lookalikes

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.services import app
+from accounts.services import app_settings
 from tests.support.client import ok
 from tests.support.staff import log_lines
 
@@ -9,9 +9,9 @@ SCREEN = "/admin/accounts/appsettings/1/change/"
 
 @pytest.fixture(autouse=True)
 def forgetting():
-    app.current.cache_clear()
+    app_settings.current.cache_clear()
     yield
-    app.current.cache_clear()
+    app_settings.current.cache_clear()
 
 
 def test_one_screen_sets_what_apps_are_told(api, root):

@@ -7,7 +7,7 @@ from django.contrib.messages import get_messages
 
 from accounts.admin.word_forms import MOST_PASTED
 from accounts.models import RefusedWord
-from accounts.services import names, words
+from accounts.services.names import name_checks, refused_words
 from common.admin import staff_log
 from common.errors import Invalid
 
@@ -30,7 +30,7 @@ def listed():
 
 def is_refused(name):
     try:
-        names.check({"name": name})
+        name_checks.check({"name": name})
     except Invalid:
         return True
     return False
@@ -73,7 +73,7 @@ def test_a_paste_and_the_list_have_limits(moderator, monkeypatch):
     many = [f"word{number}" for number in range(MOST_PASTED + 1)]
     assert "These are 2001 words" in paste(moderator, "\n".join(many))
     assert "added: 2000." in paste(moderator, "\n".join(many[1:]))
-    monkeypatch.setattr(words, "MOST", MOST_PASTED + 1)
+    monkeypatch.setattr(refused_words, "MOST", MOST_PASTED + 1)
     assert "would not fit" in paste(moderator, "toad, newt") and len(listed()) == MOST_PASTED
     assert "added: 1." in paste(moderator, "toad, word1")
 

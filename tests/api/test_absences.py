@@ -3,7 +3,8 @@
 import pytest
 
 from accounts.models import Player
-from accounts.services import conduct, devices
+from accounts.services.auth import devices
+from accounts.services.social import conduct
 from common import times
 from games.services import absences
 from tests.support.challenges import challenge, finished, open_list, seats_for, told

@@ -4,7 +4,7 @@ from django.db import connection
 from accounts.models import Player
 from accounts.notices import posting
 from accounts.notices.models import InboxEntry
-from accounts.services import conduct, friends
+from accounts.services.social import conduct, friends
 from common import limits
 from games import models
 from games.services import absences, integrity, queries

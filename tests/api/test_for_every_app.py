@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import AppSettings
-from accounts.services import app
+from accounts.services import app_settings
 from common import times
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, Client, invalid, ok, play_out, refused
 from tests.support.programs import eventually
@@ -15,11 +15,11 @@ from tests.support.programs import eventually
 def staff_set(database):
     def change(**values):
         AppSettings.objects.update_or_create(id=1, defaults=values)
-        app.current.cache_clear()
+        app_settings.current.cache_clear()
 
-    app.current.cache_clear()
+    app_settings.current.cache_clear()
     yield change
-    app.current.cache_clear()
+    app_settings.current.cache_clear()
 
 
 def version(text):

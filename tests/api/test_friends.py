@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Block, Friendship, Player
-from accounts.services import conduct, finding, friends
+from accounts.services.social import conduct, friends, player_search
 from common import limits
 from games.models import Standing
 from games.services import friends as friend_rows
@@ -180,7 +180,7 @@ def test_more_friends_take_no_more_queries(api, ana):
     def queries():
         with CaptureQueriesContext(connection) as made:
             friend_rows.show([*friends.listed(ana.id, None)])
-            finding.search(ana.id, "friend", 20)
+            player_search.search(ana.id, "friend", 20)
             players.FriendsBoard("boxes_shut", "all", ana.id).page(20)
         return len(made)
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from accounts.models import Block, Player
-from accounts.services import devices
+from accounts.services.auth import devices
 from common import limits, times
 from games import models
 from games.admin import story

@@ -4,7 +4,7 @@ import html
 import re
 
 from accounts.models import Player
-from accounts.services import conduct
+from accounts.services.social import conduct
 from common import limits
 from tests.support.client import ME, OPEN, ok
 from tests.support.contests import host, play_board

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import Player
-from accounts.services import conduct
+from accounts.services.social import conduct
 from games import models
 from games.services import moderation
 from games.store import standings

@@ -9,7 +9,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Player, RefusedWord
-from accounts.services import conduct, staff
+from accounts.services import staff
+from accounts.services.social import conduct
 from games.contests import admin, closing
 from games.contests.models import Contest
 from tests.support.client import ok, refused

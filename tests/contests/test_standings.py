@@ -3,7 +3,7 @@
 import pytest
 
 from accounts.models import Player
-from accounts.services import conduct
+from accounts.services.social import conduct
 from games.contests.models import Board, Contest, Entrant
 from games.models import Merge
 from games.services import handover, integrity, moderation

@@ -119,7 +119,7 @@ HONOURED = cases(
         "smtps://u:p@h:587?ssl=true": smtp(587, ssl=True),
         "smtp+ssl://u:p@h:2465": smtp(2465, ssl=True),
         "smtp://h?_default_from_email=dice@example.org": {"DEFAULT_FROM_EMAIL": "dice@example.org"},
-        "consolemail://": {"EMAIL_BACKEND": "accounts.mail_backend.LogBackend"},
+        "consolemail://": {"EMAIL_BACKEND": "accounts.services.mail.log_backend.LogBackend"},
     },
     STB_MAIL_FROM={
         '"Dice <d@example.org>"': {"DEFAULT_FROM_EMAIL": "Dice <d@example.org>"},

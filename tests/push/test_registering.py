@@ -10,7 +10,8 @@ from django.db import connection
 from accounts.models import Device, Player
 from accounts.notices.models import VapidKey
 from accounts.notices.push import vapid
-from accounts.services import devices, push_tokens
+from accounts.services import push_tokens
+from accounts.services.auth import devices
 from common import limits
 from config import env
 from games.services import webhook

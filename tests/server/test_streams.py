@@ -146,5 +146,7 @@ def test_my_stream_brings_each_new_notice_once_in_my_language(server, ana, bia):
         assert phone.next() == {"type": "notice", "notice": ok(ana.get("/me/inbox"))["results"][0]}
         assert tablet.next()["notice"]["title"] == "Caio wants to be your friend"
         # Another process has no way to tell this one, so the database makes up for it.
-        server.shell(f"from accounts.services import friends; friends.ask({server.api.guest('Dora').id!r}, {ana.id!r})")
+        server.shell(
+            f"from accounts.services.social import friends; friends.ask({server.api.guest('Dora').id!r}, {ana.id!r})"
+        )
         assert phone.next()["notice"]["title"] == "Dora quer fazer amizade com você"

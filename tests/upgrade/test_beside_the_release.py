@@ -146,7 +146,7 @@ def a_merge_waits_and_a_claim_crosses_over(site):
 def challenges_friends_and_notices_leave_the_release_working(site):
     host, taker, blocker, leaver = players = [site.new.api.guest() for _ in range(4)]
     site.new.shell(
-        "from accounts.services.friends import ask\n"
+        "from accounts.services.social.friends import ask\n"
         f"for one in {[player.id for player in players[1:]]}: ask(one, '{host.id}'), ask('{host.id}', one)"
     )
     matches = [challenge(host, player, visibility="private") for player in players[1:]]
@@ -174,7 +174,7 @@ def the_releases_offers_are_followed(site):
     eventually(lambda: host.fetch(offer)["status"] == "cancelled")
     lobby = host.create(ME, OPEN)
     site.old.shell(
-        "from accounts.models import Player; from accounts.services import conduct;"
+        "from accounts.models import Player; from accounts.services.social import conduct;"
         f"conduct.ban(Player.objects.get(id='{host.id}'), 'Spam', None)"
     )
     eventually(lambda: guest.fetch(lobby)["status"] == "cancelled")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_noop
 
 from accounts.notices.push import vapid, web
 from accounts.services import push_tokens
-from accounts.services.devices import Caller
+from accounts.services.auth.devices import Caller
 from common import limits
 from common.errors import Invalid
 

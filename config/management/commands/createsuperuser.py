@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib.auth.management.commands import createsuperuser
 
-from accounts.services import usernames
+from accounts.services.names import usernames
 from config.startup import prepare_database
 
 

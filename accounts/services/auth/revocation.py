@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Identity, Revocation
-from accounts.services import openid
+from accounts.services.auth import openid
 from common import times
 from common.apple import AppleKey
 from common.runtime.jobs.worker import Courier, GiveUp, Sending, TryLater, retry_after

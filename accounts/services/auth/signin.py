@@ -13,9 +13,12 @@ from django.utils.translation import gettext
 
 from accounts.errors import BadCredentials, IdentityTaken, UsernameTaken
 from accounts.models import LANGUAGES, Identity, Player
-from accounts.services import catch_up, devices, emails, identities, names, openid, revocation, usernames
-from accounts.services.devices import Caller
-from accounts.services.passwords import WrongPassword, is_current, require_password, set_password
+from accounts.services import catch_up
+from accounts.services.auth import devices, identities, openid, revocation
+from accounts.services.auth.devices import Caller
+from accounts.services.auth.passwords import WrongPassword, is_current, require_password, set_password
+from accounts.services.mail import email_addresses
+from accounts.services.names import name_checks, usernames
 from accounts.services.profile import player_of
 from common import context, limits
 from common.errors import RateLimited
@@ -44,7 +47,7 @@ def new_player(name: str | None = None, language: str = "en") -> Player:
 
 def create_guest(name: str | None = None, language: str = "en") -> Player:
     limits.SIGN_UPS.hit()
-    names.check({"name": name})
+    name_checks.check({"name": name})
     player = new_player(name, language)
     player.chose_name = bool(name)
     player.save()
@@ -59,7 +62,7 @@ def register(
     checked = player_of(caller) if caller else None
     if checked and _is_repeat(checked, username, password, email, name):
         return checked
-    names.check_changes(checked if checked and checked.is_guest else None, username=username, name=name)
+    name_checks.check_changes(checked if checked and checked.is_guest else None, username=username, name=name)
     account = Player(username=username, email=email)
     set_password(account, password)
     if checked and checked.is_guest:
@@ -79,7 +82,7 @@ def register(
             if email:
                 # Strangers may have used up the address's mails. That must not keep its owner from an account.
                 with suppress(RateLimited):
-                    emails.claim(player, email)
+                    email_addresses.claim(player, email)
     except (IntegrityError, UsernameTaken) as error:
         # The first try may have been under way still.
         made = player_of(caller) if caller and checked and checked.is_guest else None
@@ -192,7 +195,7 @@ def _owner_of(
     player = player or new_player(plain_name(is_guest=False), language)
     if player.is_guest:
         # Only here, where it is used: an app sends the issuer's name at every sign-in.
-        names.check_changes(player, name=name)
+        name_checks.check_changes(player, name=name)
         player.name, player.is_guest = name or player.name, False
         player.save()
     identities.link(player, provider, proof, gave_password=checked is not None)

@@ -6,9 +6,10 @@ from django.utils.translation import gettext_noop
 
 from accounts.errors import BadCredentials, LastWayIn
 from accounts.models import Identity, Player
-from accounts.services import mail, openid, revocation
-from accounts.services.devices import Caller
-from accounts.services.passwords import WrongPassword, is_current, require_password
+from accounts.services.auth import openid, revocation
+from accounts.services.auth.devices import Caller
+from accounts.services.auth.passwords import WrongPassword, is_current, require_password
+from accounts.services.mail import mailer
 from accounts.services.profile import player_of
 from common import limits, times
 from common.errors import Invalid, NotFound
@@ -25,7 +26,7 @@ def link(player: Player, provider: str, proof: openid.Proof, gave_password: bool
         had_password=has_password,
         is_unproven=has_password and not gave_password,
     )
-    mail.warn(player, "linked")
+    mailer.warn(player, "linked")
 
 
 def unlink(caller: Caller, provider: str, id_token: str | None = None, password: str | None = None) -> None:

@@ -12,7 +12,7 @@ from accounts import signals, store
 from accounts.errors import Banned
 from accounts.models import Device, Player
 from accounts.services import push_tokens
-from accounts.services.tokens import hash_token, new_token
+from accounts.services.auth.tokens import hash_token, new_token
 from common import times
 from common.db.database import OUTAGES
 from common.errors import NotFound, Problem, Unauthenticated

@@ -12,8 +12,9 @@ from django.utils.translation import gettext_noop
 
 from accounts import signals
 from accounts.models import Block, Player, Report
-from accounts.services import devices, friends
-from accounts.services.signin import plain_name
+from accounts.services.auth import devices
+from accounts.services.auth.signin import plain_name
+from accounts.services.social import friends
 from common import limits, times
 from common.errors import Invalid, NotFound
 

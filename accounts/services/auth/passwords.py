@@ -12,7 +12,8 @@ from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from accounts.models import Player
-from accounts.services import devices, mail, revocation
+from accounts.services.auth import devices, revocation
+from accounts.services.mail import mailer
 from common import limits
 from common.errors import Invalid
 from common.text.folding import password_forms
@@ -65,10 +66,10 @@ def change(player: Player, device: str, password: str, current: str | None = Non
 
 def reset(token: str, password: str) -> None:
     # The slow hash comes first, so that no lock waits for it and a weak password does not use the token up.
-    player = mail.holder_of(token, "reset")
+    player = mailer.holder_of(token, "reset")
     set_password(player, password)
     with transaction.atomic():
-        mail.use_up(token, "reset")
+        mailer.use_up(token, "reset")
         store(player)
         # Whoever once held their phone must be left with no way in.
         Player.objects.filter(id=player.id).update(new_email="")

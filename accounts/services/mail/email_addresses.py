@@ -4,7 +4,7 @@ from django.db import IntegrityError, transaction
 
 from accounts.errors import EmailTaken
 from accounts.models import Player
-from accounts.services import mail
+from accounts.services.mail import mailer
 from common.text.folding import fold
 
 
@@ -19,20 +19,20 @@ def claim(player: Player, email: str) -> None:
         if not is_confirmed:
             if email and Player.objects.filter(email_key=fold(email), email_confirmed=True).exists():
                 raise EmailTaken
-            mail.warn(player, "changed")
+            mailer.warn(player, "changed")
     if player.email_confirmed and email and not is_confirmed:
         player.new_email = email
     else:
         player.email, player.email_confirmed, player.new_email = email, is_confirmed, ""
     player.save()
     if player.unconfirmed_email:
-        mail.send_confirmation(player)
+        mailer.send_confirmation(player)
 
 
 def confirm(token: str) -> None:
     try:
         with transaction.atomic():
-            player = mail.use_up(token, "confirm")
+            player = mailer.use_up(token, "confirm")
             player.email, player.email_confirmed, player.new_email = player.latest_email, True, ""
             player.save()
             player.mail_tokens.all().delete()

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_noop
 
 from accounts.errors import BadCredentials
 from accounts.models import UsedIdToken
-from accounts.services.tokens import hash_token
+from accounts.services.auth.tokens import hash_token
 from common.errors import Invalid, Unavailable
 
 log = logging.getLogger(__name__)

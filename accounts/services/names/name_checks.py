@@ -6,17 +6,17 @@ from itertools import combinations
 from django.utils.translation import gettext_noop
 
 from accounts.models import Player
-from accounts.services import posing, words
+from accounts.services.names import impersonation, refused_words
 from common.errors import Invalid
 from common.text import lookalikes
 from common.text.folding import plain_words
 
 
-def check(names: Mapping[str, str | None], poses: Callable[[str], bool] | None = posing.as_a_person) -> None:
+def check(names: Mapping[str, str | None], poses: Callable[[str], bool] | None = impersonation.as_a_person) -> None:
     """Refuse any that holds a refused word, or that `poses`. `names` are by the field that each came in."""
     if not (given := {field: name for field, name in names.items() if name}):
         return
-    refused, errors = words.keys(), {}
+    refused, errors = refused_words.keys(), {}
     for field, name in given.items():
         if any(_holds(reading, refused) for reading in _readings(name)):
             errors[field] = [gettext_noop("This name holds a word that is not allowed here.")]
@@ -38,7 +38,7 @@ def _readings(name: str) -> list[list[str]]:
     return [parts, *(plain_words(lookalikes.spelling(word)) for word in mixed)]
 
 
-def _holds(parts: list[str], refused: words.Keys) -> bool:
+def _holds(parts: list[str], refused: refused_words.Keys) -> bool:
     # Whole words joined up catch "b.a.d", without finding a word that two innocent ones happen to span.
     runs = {"".join(parts[start:end]) for start, end in combinations(range(len(parts) + 1), 2)}
     pieces = {word[start:end] for word in parts for start, end in combinations(range(len(word) + 1), 2)}

@@ -12,8 +12,8 @@ from django.utils import translation
 from django.utils.translation import gettext_noop
 
 from accounts.models import Letter, MailToken, Player
-from accounts.services import smtp
-from accounts.services.tokens import hash_token, new_token
+from accounts.services.auth.tokens import hash_token, new_token
+from accounts.services.mail import smtp
 from common import limits, times
 from common.errors import Invalid, RateLimited
 from common.runtime.jobs.worker import Courier, Sending

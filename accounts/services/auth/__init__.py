@@ -1,0 +1,1 @@
+"""Signing in: passwords, OpenID, and each device's token."""

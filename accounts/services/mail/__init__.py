@@ -1,0 +1,1 @@
+"""Players' email addresses, and the mails that we send them."""

@@ -1,0 +1,1 @@
+"""Which names and usernames a player may choose."""

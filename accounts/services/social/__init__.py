@@ -1,0 +1,1 @@
+"""Friends, blocks, reports and finding other players."""

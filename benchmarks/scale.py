@@ -25,7 +25,7 @@ ADMIN_PAGES = [
     f"accounts/player/{player_id(0)}/change/",
 ]
 _VOID = """
-import time; from games.models import Match; from games.services import moderation
+import time; from games.models import Match; from games.services.play import moderation
 from games.store import rerating
 for order in ('-created_at', 'created_at'):
     match, began = Match.objects.filter(rated=True).order_by(order).first(), time.perf_counter()

@@ -14,7 +14,8 @@ from accounts.services.social import friends
 from common.runtime import lanes, tasks
 from games.activity import counting
 from games.contests import closing
-from games.services import absences, departures, handover, notifications, reminders
+from games.services.account import absences, deletion, handover
+from games.services.notices import match_notices, reminders
 from games.store import endings, rerating, standings
 
 
@@ -25,7 +26,7 @@ def rerate() -> None:
 
 # The seconds between runs.
 SCHEDULE: dict[Callable[[], None], int] = {
-    departures.finish_deletions: 60,
+    deletion.finish_deletions: 60,
     handover.finish_merges: 5,
     absences.finish_bans: 5,
     absences.free_held_seats: 60,
@@ -41,7 +42,7 @@ SCHEDULE: dict[Callable[[], None], int] = {
     delivering.drop_old: 600,
     catch_up.finish_erasures: 600,
     friends.end_across_blocks: 600,
-    departures.remove_idle_guests: 3600,
+    deletion.remove_idle_guests: 3600,
     erasure.drop_expired_tokens: 3600,
 }
 
@@ -51,7 +52,7 @@ def start() -> None:
     if revocation.is_set_up():
         revocation.courier.start()
     if settings.WEBHOOK_URL:
-        notifications.courier.start()
+        match_notices.courier.start()
     if settings.PUSH:
         delivering.start()
     # Each has a loop of its own, so that one which fails skips no other.

@@ -11,13 +11,14 @@ class GamesConfig(AppConfig):
     def ready(self) -> None:
         from accounts import signals
         from accounts.notices import posting
-        from games.services import absences, notifications, webhook
-        from games.services.statistics import Statistics
+        from games.services.account import absences
+        from games.services.notices import match_notices, webhook
+        from games.services.stats.statistics import Statistics
         from games.store import projections, rows, standings, triggers
 
-        projections.register(rows.Listing(), Statistics(), notifications.Notifications(), absences.ShortClocks())
+        projections.register(rows.Listing(), Statistics(), match_notices.Notifications(), absences.ShortClocks())
         posting.register(webhook.Relay())
-        posting.still_true.update(notifications.STILL_TRUE)
+        posting.still_true.update(match_notices.STILL_TRUE)
         signals.banned.connect(absences.on_ban)
         signals.blocked.connect(absences.on_block)
         signals.signed_out.connect(absences.on_sign_out)

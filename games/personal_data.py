@@ -6,12 +6,14 @@ from accounts.models import Player
 from common.db.chunks import pages_of
 from games import models
 from games.engine.events import Json
-from games.services import departures, players, present, queries
+from games.services import present, queries
+from games.services.account import deletion
+from games.services.stats import profiles
 
 
 def _export_ratings(player: Player) -> Json:
-    history = pages_of(players.rating_history(str(player.id)), "ended_at", "match_id")
-    return players.statistics(player) | {"ratings": map(players.rating_changes, history)}
+    history = pages_of(profiles.rating_history(str(player.id)), "ended_at", "match_id")
+    return profiles.statistics(player) | {"ratings": map(profiles.rating_changes, history)}
 
 
 def _export_matches(player: Player) -> Json:
@@ -46,7 +48,7 @@ def _export_challenges(player: Player) -> Json:
 
 def _erase_beside_the_log(player: Player) -> None:
     if not models.Merge.objects.filter(guest_id=player.id).exists():
-        departures.erase_beside(models.Participant.objects.filter(player=player), player)
+        deletion.erase_beside(models.Participant.objects.filter(player=player), player)
 
 
 def _erase_what_waits(player: Player) -> None:
@@ -66,7 +68,7 @@ def _merge_what_waits(guest: Player, player: Player) -> None:
 def _erase_merges(player: Player) -> None:
     """What has not been handed over yet is then an erased guest's, like any other."""
     for merge in models.Merge.objects.select_for_update().filter(player_id=player.id):
-        departures.erase_beside(models.Participant.objects.filter(player_id=merge.guest_id))
+        deletion.erase_beside(models.Participant.objects.filter(player_id=merge.guest_id))
         models.Ticket.objects.filter(player_id=merge.guest_id).delete()
         merge.delete()
 

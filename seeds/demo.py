@@ -12,8 +12,9 @@ from games import models
 from games.engine.events import Json
 from games.engine.rules import Rules
 from games.engine.state import LEVELS, Match
-from games.services import play, seating
 from games.services.commands import Sender
+from games.services.lobby import seating
+from games.services.play import moves
 from games.solver.advice import Adviser, Aim
 from seeds import activity, contests
 
@@ -83,6 +84,6 @@ def _play_out(match: Match) -> None:
         mover = Sender(match.seat(match.turn.seat).player or str(match.host))
         if match.options:
             # Mostly the obvious shut, sometimes the next one, as a person would.
-            match = play.shut(mover, match.id, random.choice(match.options[:1] * 3 + match.options[:2])).match
+            match = moves.shut(mover, match.id, random.choice(match.options[:1] * 3 + match.options[:2])).match
         else:
-            match = play.roll(mover, match.id).match
+            match = moves.roll(mover, match.id).match

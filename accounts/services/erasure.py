@@ -1,4 +1,4 @@
-"""Erase a person's data, as each app's holdings say. `games.services.departures` ends their matches first."""
+"""Erase a person's data, as each app's holdings say. `games.services.account.deletion` ends their matches first."""
 
 import re
 from collections.abc import Iterable

@@ -158,7 +158,7 @@ def _move(caller: Caller, player: Any, match: Json) -> Json:
 def _void(server: Any, match: str) -> bool:
     """False if the database was away."""
     try:
-        server.shell(f"from games.services import moderation; moderation.void({match!r})")
+        server.shell(f"from games.services.play import moderation; moderation.void({match!r})")
     except AssertionError as error:
         if "deadlock" in str(error) or "The database (DATABASE_URL" not in str(error):
             raise

@@ -19,7 +19,7 @@ from games.admin import spreadsheet
 from games.admin.match_screen import MatchScreen
 from games.engine.state import UNFINISHED
 from games.models.derived import Status
-from games.services import moderation
+from games.services.play import moderation
 
 MODERATE = "games.moderate_match"
 _NAMED = 4

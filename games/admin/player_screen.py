@@ -13,7 +13,8 @@ from accounts.models import ERASED_NAME, Device, Player
 from accounts.services import staff
 from common.admin.base import ReadOnly, StaffAdmin, as_id
 from games.admin import player_parts
-from games.services import players, present, queries
+from games.services import present, queries
+from games.services.stats import profiles
 
 LATEST = 10
 
@@ -62,7 +63,7 @@ class PlayerScreen(ReadOnly, StaffAdmin):
         rows = {str(participation.match_id): participation.match for participation in theirs[:LATEST]}
         latest = present.show_many(queries.matches_of([*rows.values()]))
         reports = staff.reports_for(request.user).filter(player=row)
-        return players.statistics(row) | {
+        return profiles.statistics(row) | {
             "matches": [(rows[shown["id"]], shown, _has_won(row, shown)) for shown in latest],
             "match_count": theirs.count(),
             "reports": reports.select_related("player").order_by("-created_at")[:LATEST],
@@ -78,11 +79,11 @@ class PlayerScreen(ReadOnly, StaffAdmin):
 
     @admin.display(description=_("matches"))
     def played(self, player: Player) -> int:
-        return players.statistics(player)["stats"]["matches"]
+        return profiles.statistics(player)["stats"]["matches"]
 
     @admin.display(description=_("rating"))
     def rating(self, player: Player) -> int | None:
-        return players.statistics(player)["rating"]
+        return profiles.statistics(player)["rating"]
 
 
 def _has_won(player: Player, match: dict[str, Any]) -> bool:

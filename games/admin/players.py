@@ -29,7 +29,8 @@ from games.admin.player_screen import BanFilter as BanFilter
 from games.admin.player_screen import DeviceInline as DeviceInline
 from games.admin.player_screen import PlayerScreen
 from games.models import Participant
-from games.services import departures, leaving
+from games.services.account import deletion
+from games.services.lobby import leaving
 
 MODERATE = "accounts.moderate_player"
 # No such permission exists, so only a superuser has it.
@@ -218,7 +219,7 @@ class PlayerAdmin(PlayerScreen):
         most=1,
     )
     def export(self, request: HttpRequest, player: Player, reason: str) -> HttpResponseBase:
-        return as_file(streamed(departures.export_in_batches(player, to_staff=True)), f"{player.id}.json")
+        return as_file(streamed(deletion.export_in_batches(player, to_staff=True)), f"{player.id}.json")
 
     @staff_action(
         _("Erase"),

@@ -24,7 +24,8 @@ from common.errors import Invalid, NotFound
 from common.runtime import lanes
 from games.api.players import RatingChange, Stats
 from games.api.shapes import Match, MatchRecord
-from games.services import departures, queries
+from games.services import queries
+from games.services.account import deletion
 
 TAG = "accounts"
 
@@ -123,7 +124,7 @@ class ExportView(PlayerView):
 
     @operation("exportMe", "Everything held about me", tag=TAG, answers=Export)
     def get(self, request: Request) -> StreamingHttpResponse:
-        return streamed(departures.export_in_batches(profile.player_of(self.signed_in())))
+        return streamed(deletion.export_in_batches(profile.player_of(self.signed_in())))
 
 
 class DeleteView(PlayerView):
@@ -136,5 +137,5 @@ class DeleteView(PlayerView):
         """Leaves or resigns unfinished matches, and erases personal data. Seats keep the id, as "Deleted player"."""
         player = profile.player_of(self.signed_in())
         passwords.require_password(player, self.read_body(AccountDeletion).get("password"))
-        departures.delete(str(player.id), player)
+        deletion.delete(str(player.id), player)
         return answer(status=204)

@@ -14,8 +14,9 @@ from common.api.schema import operation
 from common.api.views import answer
 from common.runtime import lanes
 from games.api import bodies, shapes
-from games.services import play, quick, rematches, seating
 from games.services.commands import Sender
+from games.services.lobby import quick_matches, rematches, seating
+from games.services.play import moves
 from games.services.updates import Outcome
 from games.store import invites
 
@@ -61,7 +62,7 @@ class MoveView(CommandView):
 
     @classmethod
     def rank(cls, **path: str) -> lanes.Rank:
-        return play.rank_in(path["id"])
+        return moves.rank_in(path["id"])
 
 
 class CreateView(CommandView):
@@ -75,13 +76,13 @@ class RollView(MoveView):
     @command_operation("roll", "Roll the dice", bodies.RollCommand)
     def post(self, request: Request, id: str) -> HttpResponse:
         """A roll with no legal shut ends the turn in the same answer."""
-        return self.run(play.roll, id, body=bodies.RollCommand)
+        return self.run(moves.roll, id, body=bodies.RollCommand)
 
 
 class ShutView(MoveView):
     @command_operation("shut", "Shut tiles that make the roll", bodies.ShutCommand)
     def post(self, request: Request, id: str) -> HttpResponse:
-        return self.run(play.shut, id, body=bodies.ShutCommand)
+        return self.run(moves.shut, id, body=bodies.ShutCommand)
 
 
 class JoinView(CommandView):
@@ -125,14 +126,14 @@ class StartView(CommandView):
 class ResignView(MoveView):
     @command_operation("resign", "Resign", bodies.ResignCommand)
     def post(self, request: Request, id: str) -> HttpResponse:
-        return self.run(play.resign, id, body=bodies.ResignCommand)
+        return self.run(moves.resign, id, body=bodies.ResignCommand)
 
 
 class ClaimView(CommandView):
     @command_operation("claimMatch", "Resign a seat that has not moved for three days", bodies.ClaimCommand)
     def post(self, request: Request, id: str) -> HttpResponse:
         """For a player who is still in a match with no clock, and waits for someone else. Sooner is `too_soon`."""
-        return self.run(play.claim, id, body=bodies.ClaimCommand)
+        return self.run(moves.claim, id, body=bodies.ClaimCommand)
 
 
 class RematchView(CommandView):
@@ -148,4 +149,4 @@ class QuickMatchView(CommandView):
     @command_operation("quickMatch", "Play strangers", bodies.QuickMatchCommand)
     def post(self, request: Request) -> HttpResponse:
         """While the match waits, ask again every 10 s with a new key. After 30 s of silence your seat is freed."""
-        return self.run(quick.quick_match, body=bodies.QuickMatchCommand)
+        return self.run(quick_matches.quick_match, body=bodies.QuickMatchCommand)

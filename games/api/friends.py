@@ -12,7 +12,7 @@ from common.api.fields import Choice, Id, Shape
 from common.api.paging import PageQuery, newest_first
 from common.api.schema import operation, page_of
 from common.api.views import answer
-from games.services.friends import show
+from games.services.stats.friend_list import show
 
 TAG = "friends"
 

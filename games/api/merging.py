@@ -9,7 +9,7 @@ from common.api.fields import Integer, Shape, Text
 from common.api.schema import operation
 from common.api.views import answer
 from common.runtime import lanes
-from games.services import merging
+from games.services.account import merge
 
 
 class GuestToMerge(Shape):
@@ -31,4 +31,4 @@ class MergeView(PlayerView):
 
         A match that holds us both is not moved. The same call can be made again for a day, and gets the same answer.
         """
-        return answer({"matches": merging.merge(self.signed_in(), **self.read_body(GuestToMerge))})
+        return answer({"matches": merge.merge(self.signed_in(), **self.read_body(GuestToMerge))})

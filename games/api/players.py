@@ -15,7 +15,8 @@ from common.api.paging import PageQuery, cut_page, newest_first, read_cursor
 from common.api.schema import operation, page_of
 from common.api.views import answer
 from common.errors import Invalid, NotFound
-from games.services import players, queries
+from games.services import queries
+from games.services.stats import profiles
 
 TAG = "players"
 
@@ -69,7 +70,7 @@ class Leaderboard(Shape):
 
 
 class BoardQuery(PageQuery):
-    period = Choice(players.PERIODS, default="all", help_text="The last 7 or 30 days. `rating` takes only `all`.")
+    period = Choice(profiles.PERIODS, default="all", help_text="The last 7 or 30 days. `rating` takes only `all`.")
     among = Choice(["friends"], required=False, help_text="Only me and my friends, guests too. It needs a token.")
 
 
@@ -78,13 +79,13 @@ class ProfileView(PlayerView):
 
     @operation("getPlayer", "A player, with statistics", tag=TAG, answers=PlayerProfile, errors=[404])
     def get(self, request: Request, id: str) -> HttpResponse:
-        return answer(players.profile(id))
+        return answer(profiles.profile(id))
 
 
 class HeadToHeadView(PlayerView):
     @operation("getHeadToHead", "How I have done against a player", tag=TAG, answers=HeadToHead, errors=[404])
     def get(self, request: Request, id: str) -> HttpResponse:
-        return answer(players.head_to_head(self.signed_in().player, id))
+        return answer(profiles.head_to_head(self.signed_in().player, id))
 
 
 class MatchRatingsView(PlayerView):
@@ -99,7 +100,7 @@ class MatchRatingsView(PlayerView):
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """In seat order, on one page. It is empty unless the match is rated and finished."""
-        return answer({"results": players.ratings_in(queries.visible(self.viewer, id)), "next": None})
+        return answer({"results": profiles.ratings_in(queries.visible(self.viewer, id)), "next": None})
 
 
 class MyRatingsView(PlayerView):
@@ -107,8 +108,8 @@ class MyRatingsView(PlayerView):
         "listMyRatings", "How my rating has changed", tag=TAG, parameters=[PageQuery], answers=page_of(RatingChange)
     )
     def get(self, request: Request) -> HttpResponse:
-        history, query = players.rating_history(self.signed_in().player), self.read_query(PageQuery)
-        return answer(newest_first(request, query, history, players.rating_changes, "ended_at", "match_id"))
+        history, query = profiles.rating_history(self.signed_in().player), self.read_query(PageQuery)
+        return answer(newest_first(request, query, history, profiles.rating_changes, "ended_at", "match_id"))
 
 
 class LeaderboardView(PlayerView):
@@ -118,13 +119,13 @@ class LeaderboardView(PlayerView):
         "getLeaderboard",
         "The best registered players",
         tag=TAG,
-        parameters=[BoardQuery, OpenApiParameter("board", str, OpenApiParameter.PATH, enum=players.BOARD_NAMES)],
+        parameters=[BoardQuery, OpenApiParameter("board", str, OpenApiParameter.PATH, enum=profiles.BOARD_NAMES)],
         answers=Leaderboard,
         errors=[404],
     )
     def get(self, request: Request, board: str) -> HttpResponse:
         """`wins` counts rated matches. A player with nothing to count is not listed."""
-        if board not in players.BOARD_NAMES:
+        if board not in profiles.BOARD_NAMES:
             raise NotFound
         query, after = self.read_query(BoardQuery), None
         if board == "rating" and query["period"] != "all":
@@ -132,9 +133,9 @@ class LeaderboardView(PlayerView):
         if "cursor" in query:
             value, player = read_cursor(query["cursor"], "-?[0-9]{1,9}", ids.PATTERN)
             after = (int(value), player)
-        ranking: players.Board | players.FriendsBoard = players.Board(board, query["period"])
+        ranking: profiles.Board | profiles.FriendsBoard = profiles.Board(board, query["period"])
         if "among" in query:
-            ranking = players.FriendsBoard(board, query["period"], self.signed_in().player)
+            ranking = profiles.FriendsBoard(board, query["period"], self.signed_in().player)
         found = ranking.page(query["limit"] + 1, after)
         rows, following = cut_page(request, found, query["limit"], lambda row: (row["value"], row["player"]["id"]))
         return answer({"results": rows, "next": following, "me": ranking.row_of(self.viewer)})

@@ -20,7 +20,8 @@ from games.api import event_shapes
 from games.api.event_shapes import numbers
 from games.engine.rules import VARIANTS, Rules, Tiles
 from games.engine.state import MAX_SEATS
-from games.services import queries, solving
+from games.services import queries
+from games.services.play import solving
 from games.solver.advice import GOALS, Aim
 
 TAG = "solver"

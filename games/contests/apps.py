@@ -11,7 +11,7 @@ class ContestsConfig(AppConfig):
         from accounts.services import staff
         from games.admin.player_parts import registered as on_a_players_screen
         from games.contests import player_parts, playing, present, scoring
-        from games.services import handover
+        from games.services.account import handover
         from games.store import projections
 
         projections.register(scoring.Boards())

@@ -20,7 +20,7 @@ from games.engine.draft import Draft
 from games.engine.events import Entry
 from games.engine.evolve import replay
 from games.engine.state import Match
-from games.services import bots
+from games.services.play import bots
 from games.solver.advice import Adviser, Aim
 from games.solver.analysis import analyse
 from games.store import append, checks, log, rows

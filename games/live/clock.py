@@ -16,7 +16,8 @@ from common.db.database import OUTAGES
 from common.errors import Overloaded, Unavailable
 from common.runtime import lanes, tasks
 from games.live.hub import hub
-from games.services import clocks, quick
+from games.services.lobby import quick_matches
+from games.services.play import clocks
 from games.store import pulse
 from games.store.log import Unreadable
 
@@ -98,7 +99,7 @@ def look(
     if pulse.held_until and now < pulse.held_until:
         return now, []
     chores: list[tuple[Chore, str]] = [(clocks.lapse, match_id) for match_id in clocks.due(now, busy)]
-    return now, chores + [(quick.free_seat, player) for player in quick.silent(now, busy)]
+    return now, chores + [(quick_matches.free_seat, player) for player in quick_matches.silent(now, busy)]
 
 
 async def _watched(looking: asyncio.Future[Any]) -> Any:

@@ -15,14 +15,15 @@ from games.live.outbox import encode
 from games.live.presence import census
 from games.live.rooms import Room
 from games.live.sockets import Socket
-from games.services import play, present, queries
+from games.services import present, queries
 from games.services.commands import Sender
+from games.services.play import moves
 from games.services.updates import Outcome, Update
 
 COMMANDS: dict[str, tuple[type[bodies.Body], Callable[..., Outcome]]] = {
-    "roll": (bodies.RollCommand, play.roll),
-    "shut": (bodies.ShutCommand, play.shut),
-    "resign": (bodies.ResignCommand, play.resign),
+    "roll": (bodies.RollCommand, moves.roll),
+    "shut": (bodies.ShutCommand, moves.shut),
+    "resign": (bodies.ResignCommand, moves.resign),
 }
 
 
@@ -83,7 +84,7 @@ class MatchSocket(Socket):
             self.outbox.put(encode({"type": "heartbeat", "version": self.version}))
 
     async def obey(self, frame: Json) -> None:
-        rank = play.rank_in(self.match_id) if self.seats else lanes.Rank.OTHER
+        rank = moves.rank_in(self.match_id) if self.seats else lanes.Rank.OTHER
         if refusal := lanes.refusal(lanes.MOVES, rank):
             # Raising it would cost as much again.
             return self.refuse(frame, refusal)

@@ -14,7 +14,9 @@ from games.engine.draft import Draft
 from games.engine.evolve import replay
 from games.engine.state import Match
 from games.models import Receipt
-from games.services import bots, formats, news, present, quotas, updates
+from games.services import formats, news, present, updates
+from games.services.lobby import quotas
+from games.services.play import bots
 from games.services.updates import Outcome, Update
 from games.store import append, cache, log, projections, receipts, rows
 from games.store.receipts import Claim

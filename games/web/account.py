@@ -12,7 +12,7 @@ from accounts.services import app_settings
 from accounts.services.auth import signin
 from common.api.views import as_file, streamed
 from common.errors import Invalid
-from games.services import departures
+from games.services.account import deletion
 
 
 class DataForm(forms.Form):
@@ -33,8 +33,8 @@ class DataPage(Page):
     def act(self, **fields: Any) -> HttpResponseBase:
         player = signin.log_in(fields["login"], fields["password"])
         if "delete" not in self.request.POST:
-            return as_file(streamed(departures.export_in_batches(player)), "shut-the-box.json")
+            return as_file(streamed(deletion.export_in_batches(player)), "shut-the-box.json")
         if not fields["sure"]:
             raise Invalid({"sure": [gettext_noop("Tick the box to delete the account.")]})
-        departures.delete(str(player.id), player)
+        deletion.delete(str(player.id), player)
         return self.say(gettext("Your account is deleted."))

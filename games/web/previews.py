@@ -17,7 +17,8 @@ from common.db.database import OUTAGES
 from common.errors import Problem
 from common.text import codes
 from games.engine.state import Match
-from games.services import players, present, queries
+from games.services import present, queries
+from games.services.stats import profiles
 
 _MOST_NAMED = 4
 
@@ -64,7 +65,7 @@ def of_invite(code: str) -> Preview | None:
 
 
 def of_player(id: str) -> Preview | None:
-    player = players.profile(id)
+    player = profiles.profile(id)
     text = ngettext(
         "%(count)s match of Shut the Box.", "%(count)s matches of Shut the Box.", player["stats"]["matches"]
     )

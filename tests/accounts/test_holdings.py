@@ -9,7 +9,7 @@ from accounts import data_registry
 from accounts.data_registry import Holding
 from accounts.models import Block, Device, Player
 from accounts.services.auth import devices
-from games.services import departures
+from games.services.account import deletion
 from tests.support.client import LOCAL, ME, ok, play_out
 from tests.support.database import dump
 
@@ -59,6 +59,6 @@ def test_rows_that_raced_a_deletion_are_erased_later(ana, bia):
     deleted_at = Player._base_manager.get(id=ana.id).deleted_at
     devices.issue_token(player, "Late phone")
     Block.objects.create(blocker_id=bia.id, blocked=player)
-    departures.finish_deletions()
+    deletion.finish_deletions()
     assert not Device.objects.filter(player=player).exists() and not Block.objects.exists()
     assert Player._base_manager.get(id=ana.id).deleted_at == deleted_at

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from accounts.models import Player
 from accounts.services.auth import passwords
 from games.api.records import verify_record
-from games.services import departures
+from games.services.account import deletion
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused
 from tests.support.database import dump
 from tests.support.schemas import assert_fits
@@ -59,15 +59,15 @@ def test_a_reset_that_lands_during_a_deletion_saves_the_account(member, monkeypa
         (owner := Player.objects.get(id=player)).set_password("the owner's new phrase")
         passwords.store(owner)
 
-    monkeypatch.setattr(departures.leaving, "quit_all", reset)
+    monkeypatch.setattr(deletion.leaving, "quit_all", reset)
     assert invalid(member.post("/me/delete", {"password": PASSWORD})) == {"password"}
     assert member.anonymous.log_in("ana", "the owner's new phrase").id == member.id
 
 
 def test_a_match_that_raced_a_deletion_is_ended_later(ana):
     match = ana.create(ME, LOCAL)
-    departures.erasure.erase(ana.id)
-    departures.finish_deletions()
+    deletion.erasure.erase(ana.id)
+    deletion.finish_deletions()
     assert [seat["resigned"] for seat in ana.anonymous.fetch(match)["seats"]] == [True, True]
     assert "Caio" not in str(dump())
 
@@ -78,7 +78,7 @@ def test_guests_who_never_played_go_after_thirty_days(api, ana, bia, clock):
     Player.objects.update(created_at=clock.now())
     for seconds, left in ((30 * 24 * 3600 - 1, {ana.id, bia.id, member.id}), (1, {bia.id, member.id})):
         clock.run(seconds)
-        departures.remove_idle_guests()
+        deletion.remove_idle_guests()
         assert {str(player.id) for player in Player._base_manager.all()} == left
 
 
@@ -86,7 +86,7 @@ def test_a_guest_with_no_match_stays_for_as_long_as_they_use_the_app(api, ana, b
     ana.do(ana.do(bia.create(ME, OPEN, OPEN, visibility="public"), "join"), "leave")
     for days, is_left in ((29, True), (29, True), (31, False)):
         clock.run_without_ticking(days * 24 * 3600)
-        departures.remove_idle_guests()
+        deletion.remove_idle_guests()
         assert (ana.get("/me").status_code == 200) is is_left
 
 

@@ -11,7 +11,7 @@ from accounts.services import erasure
 from common import times
 from common.admin import staff_log
 from games import models
-from games.services import leaving
+from games.services.lobby import leaving
 from tests.support.client import ok
 from tests.support.contests import begin, host, read
 from tests.support.database import dump

@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 
 from common import times
 from games.admin import match_screen
-from games.services import departures
+from games.services.account import deletion
 from tests.support.challenges import challenge, finished
 from tests.support.client import LOCAL, ME, OPEN, ok, play_out
 from tests.support.contests import begin, host
@@ -125,7 +125,7 @@ def test_the_list_shows_every_kind_of_seat(ana, bia, moderator):
 
 def test_a_deleted_player_has_no_link_and_an_old_link_says_what_became_of_them(ana, bia, moderator):
     match = finished(ana, bia)
-    departures.delete(bia.id)
+    deletion.delete(bia.id)
     for page in (screen(moderator, match), moderator.page(f"{MATCHES}/")):
         assert "Deleted player" in page and f"/{bia.id}/change/" not in page and f"/{ana.id}/change/" in page
     assert "This account was deleted" in moderator.page(f"accounts/player/{bia.id}/change/")

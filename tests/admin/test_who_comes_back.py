@@ -12,7 +12,7 @@ from common import times
 from games.activity import counting, figures
 from games.activity.figures import Rate
 from games.activity.models import Day, Visit
-from games.services import departures
+from games.services.account import deletion
 from seeds import activity
 from tests.support.client import ME, OPEN, ok, play_out
 
@@ -89,7 +89,7 @@ def test_erasing_merging_removing_and_signing_out_change_no_past_figure(api, lat
     assert [str(visit.pk) for visit in Visit.objects.all()] == [account.id]
     ok(account.post("/auth/logout"), 204)
     later(31 * DAY)
-    departures.remove_idle_guests()
+    deletion.remove_idle_guests()
     later()
     assert Player.objects.count() == 1 and active() == {31: 4, 1: 3}
     assert first_week()[1:] == (4, [Rate(3, 4, False), Rate(0, 4, False), Rate(0, 4, False)])

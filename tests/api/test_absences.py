@@ -6,7 +6,7 @@ from accounts.models import Player
 from accounts.services.auth import devices
 from accounts.services.social import conduct
 from common import times
-from games.services import absences
+from games.services.account import absences
 from tests.support.challenges import challenge, finished, open_list, seats_for, told
 from tests.support.client import ME, OPEN, ok, refused, types
 

@@ -7,7 +7,8 @@ from accounts.notices.models import InboxEntry
 from accounts.services.social import conduct, friends
 from common import limits
 from games import models
-from games.services import absences, integrity, queries
+from games.services import integrity, queries
+from games.services.account import absences
 from games.store import holds
 from tests.support.challenges import block, challenge, challenges, finished, open_list, seats_for, told, try_challenge
 from tests.support.client import ME, OPEN, PASSWORD, invalid, ok, refused, types

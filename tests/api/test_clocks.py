@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from django.core.management import call_command
 
-from games.services import clocks
+from games.services.play import clocks
 from games.solver import hops
 from tests.support.client import LOCAL, ME, OPEN, ok, types
 from tests.support.threads import at_once

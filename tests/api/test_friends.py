@@ -8,8 +8,8 @@ from accounts.models import Block, Friendship, Player
 from accounts.services.social import conduct, friends, player_search
 from common import limits
 from games.models import Standing
-from games.services import friends as friend_rows
-from games.services import players
+from games.services.stats import friend_list as friend_rows
+from games.services.stats import profiles
 from tests.support.client import ME, OPEN, befriend, invalid, ok, refused
 
 
@@ -181,7 +181,7 @@ def test_more_friends_take_no_more_queries(api, ana):
         with CaptureQueriesContext(connection) as made:
             friend_rows.show([*friends.listed(ana.id, None)])
             player_search.search(ana.id, "friend", 20)
-            players.FriendsBoard("boxes_shut", "all", ana.id).page(20)
+            profiles.FriendsBoard("boxes_shut", "all", ana.id).page(20)
         return len(made)
 
     counts = []

@@ -12,7 +12,7 @@ from accounts.models import Player
 from games import models
 from games.api.records import verify_record
 from games.engine.audit import Discrepancy
-from games.services import moderation
+from games.services.play import moderation
 from games.store import endings
 from tests.support.client import LOCAL, ME, OPEN, invalid, ok, play_out, refused
 from tests.support.database import dump

@@ -11,8 +11,12 @@ from games.admin import story
 from games.api.records import verify_record
 from games.engine.audit import Discrepancy
 from games.engine.events import TYPES
-from games.services import commands, departures, handover, merging, moderation, news, queries, seating
+from games.services import commands, news, queries
+from games.services.account import deletion, handover
+from games.services.account import merge as merging
 from games.services.commands import Sender
+from games.services.lobby import seating
+from games.services.play import moderation
 from games.store import cache, log, standings
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused, types
 from tests.support.database import dump
@@ -39,9 +43,9 @@ def merges_in(player, match):
 
 
 def run_chores():
-    departures.finish_deletions()
+    deletion.finish_deletions()
     handover.finish_merges()
-    departures.finish_deletions()
+    deletion.finish_deletions()
 
 
 @contextmanager
@@ -199,7 +203,7 @@ def test_a_merge_that_is_cut_off_is_finished_by_a_repeat_or_by_the_chore(
     stats = profile(ana)["stats"]
     with before_call(monkeypatch, module, name, number, crash):
         refused(merge(owner, ana), 500, "server_error")
-    departures.finish_deletions()
+    deletion.finish_deletions()
     assert_rebuild_changes_nothing()
     assert invalid(merge(bia, ana)) == {"token"}
     handover.finish_merges() if by_the_chore else ok(merge(owner, ana))

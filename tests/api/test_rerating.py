@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from games import models
-from games.services import moderation
+from games.services.play import moderation
 from games.store import locks, ratings, rerating
 from tests.support.client import ok
 from tests.support.rated import assert_rebuild_changes_nothing, beat, openskill_ratings, profile, rated

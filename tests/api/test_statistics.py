@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from accounts.models import Player
 from accounts.services.social import conduct
 from games import models
-from games.services import moderation
+from games.services.play import moderation
 from games.store import standings
 from tests.support.client import LOCAL, ME, PASSWORD, invalid, mover, ok, play_out, refused
 from tests.support.database import dump

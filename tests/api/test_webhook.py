@@ -7,7 +7,7 @@ import pytest
 from django.utils.http import http_date
 
 from games.models import Notification
-from games.services.webhook import courier
+from games.services.notices.webhook import courier
 from tests.support.neighbours import Receiver
 
 

@@ -6,8 +6,9 @@ import pytest
 
 from accounts.notices.models import InboxEntry
 from games.models import Notification, Reminder
-from games.services import moderation, reminders
-from games.services.webhook import courier
+from games.services.notices import reminders
+from games.services.notices.webhook import courier
+from games.services.play import moderation
 from tests.support.challenges import finished
 from tests.support.client import LOCAL, ME, OPEN, befriend, ok, play_out
 from tests.support.neighbours import Receiver

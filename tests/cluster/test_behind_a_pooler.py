@@ -40,7 +40,7 @@ def test_play_a_restart_and_every_command_work(pooled, tmp_path):
         rated = play_out(bia.quick(), ana, bia)
         pooled.a.kill()
         pooled.a.start("--demo")
-        pooled.a.shell(f"from games.services import moderation; moderation.void('{rated['id']}')")
+        pooled.a.shell(f"from games.services.play import moderation; moderation.void('{rated['id']}')")
         for command in (["rebuild"], ["backup", tmp_path / "backup"], ["verify"]):
             done = pooled.a.run(*command)
             assert done.returncode == 0, done.stdout + done.stderr

@@ -6,7 +6,9 @@ from accounts.models import Player
 from accounts.services.social import conduct
 from games.contests.models import Board, Contest, Entrant
 from games.models import Merge
-from games.services import handover, integrity, moderation
+from games.services import integrity
+from games.services.account import handover
+from games.services.play import moderation
 from tests.support.client import befriend, invalid, ok, refused
 from tests.support.contests import begin, host, play_all, play_board, read, resigning, standings
 

@@ -14,7 +14,7 @@ from accounts.services import push_tokens
 from accounts.services.auth import devices
 from common import limits
 from config import env
-from games.services import webhook
+from games.services.notices import webhook
 from tests.support.client import Client, invalid, ok, refused
 from tests.support.neighbours import Receiver
 from tests.support.push_services import Browser, decoded, encoded, public_key

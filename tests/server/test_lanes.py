@@ -7,7 +7,7 @@ import pytest
 from common.errors import Unavailable
 from common.runtime import lanes
 from games.engine.rules import Rules
-from games.services import solving
+from games.services.play import solving
 from games.solver import tables
 from games.solver.advice import Aim
 from tests.support.client import ME, play_out

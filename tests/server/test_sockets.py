@@ -138,7 +138,8 @@ def test_a_move_that_was_never_broadcast_still_arrives(server, ana):
     with ana.watch(match, after=0) as socket:
         socket.next()
         server.shell(
-            f"from games.services import play, commands; play.roll(commands.Sender('{ana.id}'), '{match['id']}')"
+            "from games.services import commands; from games.services.play import moves;"
+            f"moves.roll(commands.Sender('{ana.id}'), '{match['id']}')"
         )
         assert socket.until(3) == ana.log(match)
 

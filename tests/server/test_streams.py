@@ -73,8 +73,9 @@ def test_my_stream_makes_up_for_lost_broadcasts(server, ana):
     with ana.socket("/ws/v1/me") as socket:
         socket.next()
         server.shell(
-            "from games.services import commands, play, seating;"
-            f"me = commands.Sender('{ana.id}'); play.resign(me, seating.create(me).match.id)"
+            "from games.services import commands; from games.services.play import moves;"
+            "from games.services.lobby import seating;"
+            f"me = commands.Sender('{ana.id}'); moves.resign(me, seating.create(me).match.id)"
         )
         while socket.next()["match"]["status"] != "finished":
             pass

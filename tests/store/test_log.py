@@ -4,8 +4,8 @@ from django.db import DatabaseError, connection, transaction
 
 from common.runtime.bus import bus
 from games import models
-from games.services import play
 from games.services.commands import Sender
+from games.services.play import moves
 from games.store import cache, log, triggers
 from tests.support.client import LOCAL, ME, ok, refused
 from tests.support.database import drop_triggers, dump
@@ -36,7 +36,7 @@ def test_a_rolled_back_move_is_neither_announced_nor_remembered(ana, monkeypatch
     match, announced = ana.create(), []
     monkeypatch.setattr(bus, "publish", lambda *message: announced.append(message))
     with transaction.atomic():
-        play.roll(Sender(ana.id, "key"), match["id"])
+        moves.roll(Sender(ana.id, "key"), match["id"])
         transaction.set_rollback(True)
     assert (announced, ana.fetch(match), models.Receipt.objects.count()) == ([], match, 0)
     ana.move(match)
@@ -56,7 +56,7 @@ def test_a_state_in_memory_that_is_behind_the_log_decides_nothing(ana):
 def test_a_state_in_memory_that_is_ahead_of_a_restored_log_decides_nothing(ana):
     match = ana.create()
     with transaction.atomic():
-        play.roll(Sender(ana.id), match["id"])
+        moves.roll(Sender(ana.id), match["id"])
         ahead = log.load(match["id"])
         transaction.set_rollback(True)
     cache.put(ahead)
@@ -88,7 +88,7 @@ def test_a_page_of_matches_costs_a_fixed_number_of_queries(api, ana):
 def restored_and_played_on(ana, match):
     """Return a state that a process has in memory, of a roll that a restore has since replaced with another."""
     with transaction.atomic():
-        play.roll(Sender(ana.id), match["id"], nonce="1")
+        moves.roll(Sender(ana.id), match["id"], nonce="1")
         lost = log.load(match["id"])
         transaction.set_rollback(True)
     cache.clear()

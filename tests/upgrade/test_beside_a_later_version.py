@@ -17,8 +17,8 @@ RECIPE = [
     # Beyond the recipe: a new field in an event, and a function with another name.
     ("games/engine/events.py", "    nonce: str\n", '    felt: str = "green"\n'),
     ("games/engine/decide.py", "count), number, nonce", ', "red" if nonce and number == 1 else "green"'),
-    ("games/services/play.py", "def resign", "_now"),
-    ("games/services/play.py", "change_as(sender, match_id, give_up)\n", "resign = resign_now\n"),
+    ("games/services/play/moves.py", "def resign", "_now"),
+    ("games/services/play/moves.py", "change_as(sender, match_id, give_up)\n", "resign = resign_now\n"),
 ]
 GLASS = {"rules": {"lid": "glass"}, "visibility": "public"}
 

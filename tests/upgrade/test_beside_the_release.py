@@ -128,7 +128,7 @@ def ratings_agree_after_a_race_and_a_void(site):
             first if n % 2 else second for n, (first, second) in enumerate(zip(order[::2], order[1::2], strict=True))
         ]
         played += at_once(partial(loser.do, match, "resign") for loser, match in zip(losers, matches, strict=True))
-    site.new.shell(f"from games.services import moderation; moderation.void('{played[0]['id']}')")
+    site.new.shell(f"from games.services.play import moderation; moderation.void('{played[0]['id']}')")
 
 
 def a_merge_waits_and_a_claim_crosses_over(site):

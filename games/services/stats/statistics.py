@@ -17,7 +17,7 @@ from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry, PlayerMerged
 from games.engine.state import Match
-from games.services import bots
+from games.services.play import bots
 from games.solver.results import results as results_of
 from games.store import append, checks, ratings, rerating, results, standings
 from games.store.projections import Finding, Projection, Write

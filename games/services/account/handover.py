@@ -18,7 +18,9 @@ from games.engine import decide
 from games.engine.draft import Draft
 from games.engine.events import PlayerMerged, RematchCreated
 from games.engine.state import UNFINISHED, Match
-from games.services import commands, departures, formats, leaving, queries, quick
+from games.services import commands, formats, queries
+from games.services.account import deletion
+from games.services.lobby import leaving, quick_matches
 from games.store import log
 
 # For how long the same call gets the same answer.
@@ -56,7 +58,7 @@ def carry_on(merge: models.Merge, seconds: float = math.inf) -> None:
 def finish_merges() -> None:
     """Those that were cut off, and those that a request of the guest's may have raced."""
     now = times.now()
-    for merge in models.Merge.objects.filter(Q(ended_at=None) | Q(began_at__gte=now - departures.RACING)):
+    for merge in models.Merge.objects.filter(Q(ended_at=None) | Q(began_at__gte=now - deletion.RACING)):
         with (
             tasks.surviving(f"Finishing the merge of {merge.guest_id}"),
             suppress(log.Unreadable, formats.FormatTooNew),
@@ -70,7 +72,7 @@ def _matches_left(merge: models.Merge) -> list[str]:
     left = models.Participant.objects.filter(player_id=merge.guest_id)
     if merge.ended_at:
         # The older ones hold both players.
-        left = left.filter(changed_at__gte=merge.began_at - departures.RACING)
+        left = left.filter(changed_at__gte=merge.began_at - deletion.RACING)
     rows = sorted(left.values_list("match_id", "status"), key=lambda row: row[1] not in UNFINISHED)
     held = queries.awaiting(str(merge.guest_id)).values_list("id", flat=True)
     return [*map(str, held), *(str(match_id) for match_id, _ in rows)]
@@ -83,10 +85,10 @@ def _hand_over(guest: str, match_id: str) -> None:
         if (merge := models.Merge.objects.select_for_update().filter(guest_id=guest).first()) is None:
             return
         if is_quick:
-            quick.pass_ticket(guest, str(merge.player_id), match_id)
+            quick_matches.pass_ticket(guest, str(merge.player_id), match_id)
         match = _merge_in(match_id, merge)
         if guest in match.members:
-            departures.erase_beside(models.Participant.objects.filter(match_id=match_id, player_id=guest))
+            deletion.erase_beside(models.Participant.objects.filter(match_id=match_id, player_id=guest))
         # No row lists the held seats of a cancelled offer, which the match still points to.
         for offer in _offers_after(match):
             if guest in log.load(offer).match.awaited:

@@ -15,7 +15,7 @@ from common import limits, times
 from common.runtime import tasks
 from games import models
 from games.engine.events import Json
-from games.services import leaving
+from games.services.lobby import leaving
 
 GUEST_LIFETIME = timedelta(days=30)
 # For how long a request that began before its player was erased may still write.

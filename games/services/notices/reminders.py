@@ -13,7 +13,7 @@ from common.runtime import tasks
 from games import models
 from games.engine.state import Match
 from games.models.derived import LONG_CLOCK
-from games.services import notifications
+from games.services.notices import match_notices
 from games.store import log
 
 MATCHES_A_STEP = 1000
@@ -37,5 +37,5 @@ def warn_of_low_clocks() -> None:
 def _warn(match: Match, deadline: datetime) -> None:
     """Once, however many servers have noticed."""
     if models.Reminder.objects.get_or_create(match_id=match.id, deadline=deadline)[1]:
-        notice = notifications.about(match, "clock_low", notifications.mover_of(match))
+        notice = match_notices.about(match, "clock_low", match_notices.mover_of(match))
         posting.post([notice._replace(at=times.now())])

@@ -11,8 +11,8 @@ from common.errors import NotFound
 from games.engine.draft import Draft
 from games.engine.events import TurnEnded
 from games.engine.state import UNFINISHED, Match
-from games.services import webhook
-from games.services.webhook import courier as courier
+from games.services.notices import webhook
+from games.services.notices.webhook import courier as courier
 from games.store import log
 from games.store.projections import Projection, Write
 

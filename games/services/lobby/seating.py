@@ -13,8 +13,9 @@ from games.engine import lobby, refusals
 from games.engine.draft import Draft
 from games.engine.events import Event, Json, Place
 from games.engine.rules import Rules
-from games.services import challenges, commands, fair_play, leaving, queries, quotas
+from games.services import commands, queries
 from games.services.commands import Sender, command_named
+from games.services.lobby import challenges, fair_play, leaving, quotas
 from games.services.updates import Outcome
 
 # Strangers should not be able to stall one another.

@@ -8,8 +8,9 @@ from games.engine import decide, lobby, refusals
 from games.engine.draft import Draft
 from games.engine.events import RematchCreated
 from games.engine.state import Match
-from games.services import challenges, commands, queries, seating
+from games.services import commands, queries
 from games.services.commands import Sender, command_named
+from games.services.lobby import challenges, seating
 from games.services.updates import Outcome
 from games.store import log, names
 

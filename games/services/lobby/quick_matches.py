@@ -16,8 +16,9 @@ from games.engine.draft import Draft
 from games.engine.events import Place
 from games.engine.rules import Rules
 from games.engine.state import UNFINISHED, Match
-from games.services import commands, leaving, present, quotas, seating
+from games.services import commands, present
 from games.services.commands import Sender, command_named
+from games.services.lobby import leaving, quotas, seating
 from games.services.updates import Outcome
 from games.store import locks, log, pulse, queue
 

@@ -16,7 +16,7 @@ from accounts.services.social import friends
 from common import limits, times
 from common.errors import Invalid, gettext_noop
 from games import models
-from games.services import handover
+from games.services.account import handover
 
 
 class NotAGuest(Invalid):

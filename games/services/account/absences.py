@@ -20,8 +20,9 @@ from games.engine import decide
 from games.engine.draft import Draft
 from games.engine.events import SeatLeft
 from games.engine.state import UNFINISHED, Match
-from games.services import commands, formats, leaving, queries, quick
+from games.services import commands, formats, queries
 from games.services.commands import Sender
+from games.services.lobby import leaving, quick_matches
 from games.store import holds, log
 from games.store.projections import Projection, Write
 
@@ -55,7 +56,7 @@ class ShortClocks(Projection):
 
 def _stop_asking(players: Collection[str]) -> None:
     for ticket in models.Ticket.objects.filter(player_id__in=players, asked_at__isnull=False):
-        quick.stop_asking(str(ticket.player_id))
+        quick_matches.stop_asking(str(ticket.player_id))
 
 
 def finish_bans() -> None:
@@ -113,7 +114,7 @@ def _part(blocker: str, blocked: str) -> None:
 def _see_off(player: str) -> None:
     """An erased player is passed over: a deletion has left their matches, and a merge hands them over."""
     for found in Player.objects.filter(~Exists(Device.objects.filter(player=OuterRef("pk"))), id=player):
-        quick.stop_asking(player)
+        quick_matches.stop_asking(player)
         # Any other player can sign in again, and may mean to play tomorrow.
         if found.is_guest and not found.email_confirmed:
             leaving.quit_all(player, leaving.quit_lobby)

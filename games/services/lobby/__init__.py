@@ -1,0 +1,1 @@
+"""Before a match starts: seating, challenges, rematches and quick matches."""

@@ -1,0 +1,1 @@
+"""Who is told what about a match: notices, reminders and the webhook."""

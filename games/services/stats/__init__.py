@@ -1,0 +1,1 @@
+"""What follows from finished matches: results, ratings, profiles and leaderboards."""

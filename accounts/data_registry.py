@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from accounts.models import Player
 
 
-class Holding(NamedTuple):
+class PersonalData(NamedTuple):
     """Where there is nothing to do, text says why.
 
     `export` gives fields of the export; a list that may be long is an iterator of batches. `erase` runs in one
@@ -23,31 +23,31 @@ class Holding(NamedTuple):
     export_to_staff: Callable[[Player], dict[str, Any]] | None = None
 
 
-_by_app: dict[str, Sequence[Holding]] = {}
+_by_app: dict[str, Sequence[PersonalData]] = {}
 
 
-def register(app: str, holdings: Sequence[Holding]) -> None:
-    _by_app[app] = holdings
+def register(app: str, declared: Sequence[PersonalData]) -> None:
+    _by_app[app] = declared
 
 
-def registered(app: str | None = None) -> Iterator[Holding]:
+def registered(app: str | None = None) -> Iterator[PersonalData]:
     for name in [app] if app else sorted(_by_app):
         yield from _by_app[name]
 
 
 def export(player: Player, app: str | None = None, to_staff: bool = False) -> dict[str, Any]:
-    ways = ((to_staff and holding.export_to_staff) or holding.export for holding in registered(app))
+    ways = ((to_staff and data.export_to_staff) or data.export for data in registered(app))
     parts = (way(player) for way in ways if callable(way))
     return {name: value for part in parts for name, value in part.items()}
 
 
 def erase(player: Player) -> None:
-    for holding in registered():
-        if callable(holding.erase):
-            holding.erase(player)
+    for data in registered():
+        if callable(data.erase):
+            data.erase(player)
 
 
 def merge(guest: Player, player: Player) -> None:
-    for holding in registered():
-        if callable(holding.merge):
-            holding.merge(guest, player)
+    for data in registered():
+        if callable(data.merge):
+            data.merge(guest, player)

@@ -83,7 +83,7 @@ class MailedPage(Page):
     def _open(self, token: str) -> HttpResponse | None:
         """Take up the holder's language, or return the page for a link that no longer works."""
         try:
-            language = mailer.holder_of(token, self.purpose).language
+            language = mailer.owner_of(token, self.purpose).language
         except mailer.BadToken as problem:
             return self.say(messages_of(problem)[0], 400, self.for_a_new_link)
         # A mail app's browser lacks the cookie of the client's switch. The default language may be nobody's choice.

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts import data_registry, present
-from accounts.data_registry import Holding
+from accounts.data_registry import PersonalData
 from accounts.models import (
     Block,
     Device,
@@ -116,60 +116,60 @@ _WAYS_IN = "The account keeps its own ways in, and the guest's end."
 data_registry.register(
     "accounts",
     [
-        Holding(
+        PersonalData(
             [Player],
             export=_export_account,
             erase="`erasure.erase` empties the row, after all the rest.",
             merge="The account keeps its own name and settings.",
         ),
         # Before the reports, by which it finds its entries.
-        Holding(
+        PersonalData(
             [LogEntry],
             export="These are the staff's words.",
             erase=_erase_from_the_log,
             merge="What the staff did, they did to the guest.",
         ),
-        Holding(
+        PersonalData(
             [*_SIGN_IN_LOGS, TOTPDevice, Session, Player.groups.through, Player.user_permissions.through],
             export="These guard the admin, and some are secrets.",
             erase=_erase_staff_access,
             merge=_WAYS_IN,
         ),
-        Holding(
+        PersonalData(
             [Device], export=_export_devices, erase=lambda player: devices.revoke(player.devices.all()), merge=_WAYS_IN
         ),
-        Holding(
+        PersonalData(
             [Identity],
             export=_export_identities,
             erase=lambda player: revocation.remove(player.identities.all()),
             merge=_WAYS_IN,
         ),
-        Holding(
+        PersonalData(
             [Revocation],
             export="These are secrets, and belong to no player any more.",
             erase="Erasing makes these. Each goes when its issuer has been told.",
             merge="These belong to no player.",
         ),
-        Holding(
+        PersonalData(
             [Letter, MailToken],
             export="These last days at most, and repeat the address.",
             erase=_erase_mail,
             merge=_WAYS_IN,
         ),
-        Holding(
+        PersonalData(
             [Block],
             # Not who has blocked them, which nothing may reveal.
             export=lambda player: {"blocks": [*map(str, player.blocks.values_list("blocked_id", flat=True))]},
             erase=lambda player: Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete(),
             merge=_merge_blocks,
         ),
-        Holding(
+        PersonalData(
             [Friendship],
             export=_export_friends,
             erase=lambda player: Friendship.objects.filter(Q(player=player) | Q(other=player)).delete(),
             merge=friends.merge,
         ),
-        Holding(
+        PersonalData(
             [Report],
             # Not the reports about them, which are other people's words.
             export=lambda player: {"reports": [*map(present.report, player.reports_made.order_by("created_at"))]},

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from common.db import sql
-from common.runtime.batching import shared
+from common.runtime.batching import batched
 
-_HOLDERS = """
+_OWNERS = """
 SELECT token_hash, device.id, last_seen, player.id, banned_at, banned_until, ban_reason
 FROM accounts_device AS device JOIN accounts_player AS player ON player.id = device.player_id
 WHERE token_hash IN ({}) AND player.deleted_at IS NULL
@@ -20,22 +20,22 @@ WHERE {among} AND player.deleted_at IS NULL
 Ban = tuple[datetime | None, datetime | None, str]
 
 
-class Holder(NamedTuple):
+class TokenOwner(NamedTuple):
     device: str
     last_seen: datetime
     player: str
     ban: Ban
 
 
-def holder_of(token_hash: str) -> Holder | None:
-    return _holders_of(token_hash)
+def owner_of(token_hash: str) -> TokenOwner | None:
+    return _owners_of(token_hash)
 
 
-@shared
-def _holders_of(token_hashes: Sequence[str]) -> list[Holder | None]:
-    rows = sql.run(_HOLDERS.format(sql.marks(len(token_hashes))), token_hashes)
+@batched
+def _owners_of(token_hashes: Sequence[str]) -> list[TokenOwner | None]:
+    rows = sql.run(_OWNERS.format(sql.marks(len(token_hashes))), token_hashes)
     found = {
-        token_hash: Holder(sql.as_id(device), last_seen, sql.as_id(player), (banned_at, banned_until, reason))
+        token_hash: TokenOwner(sql.as_id(device), last_seen, sql.as_id(player), (banned_at, banned_until, reason))
         for token_hash, device, last_seen, player, banned_at, banned_until, reason in rows
     }
     return [*map(found.get, token_hashes)]

@@ -23,7 +23,7 @@ from games.engine import lobby
 from games.engine.draft import Draft
 from games.engine.events import Place
 from games.engine.rules import Rules
-from games.store import rows
+from games.store import listing
 
 POPULAR, MOST = 100, 500
 
@@ -53,8 +53,8 @@ def in_play(players: list[UUID]) -> dict[Any, list[sql.Row]]:
         setup = lobby.Setup(Rules(), (Place(0, "player", player),), "public", None, False, player)
         draft = Draft.of_new_match(str(uuid4()), lobby.create(setup, b""), b"", times.now())
         draft.add(lobby.start_if_full(draft.match))
-        tables[models.Match].append(rows.match_row(draft.match))
-        tables[models.Participant] += rows.participant_rows(draft.match)
+        tables[models.Match].append(listing.match_row(draft.match))
+        tables[models.Participant] += listing.participant_rows(draft.match)
     return tables
 
 

@@ -37,7 +37,7 @@ from games.engine.rules import Rules
 from games.services import integrity
 from games.solver import hops
 from games.solver.results import results as results_of
-from games.store import invites, ratings, results, rows, standings
+from games.store import invites, listing, ratings, results, standings
 
 BATCH = 500
 SEATS = (Place(0, "open"), Place(1, "open"))
@@ -74,8 +74,8 @@ def add_match(tables: defaultdict[Any, list[sql.Row]], draft: Draft, chance: ran
         own | {"seq": seq, "at": at, "type": event.type, "data": orjson.dumps(event.data()).decode()}
         for seq, at, event in draft.entries
     ]
-    tables[models.Match].append(rows.match_row(draft.match))
-    tables[models.Participant] += rows.participant_rows(draft.match)
+    tables[models.Match].append(listing.match_row(draft.match))
+    tables[models.Participant] += listing.participant_rows(draft.match)
 
 
 def write_batch(first: int, players: int) -> None:

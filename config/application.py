@@ -13,8 +13,8 @@ from config import chores
 from config.http import HttpApplication, Receive, Send
 from games.live.clock import Clock
 from games.live.hub import hub
-from games.live.my_socket import inboxes
-from games.live.presence import census
+from games.live.player_socket import player_sockets
+from games.live.presence import tracker
 from games.live.routing import router
 
 
@@ -30,7 +30,7 @@ class Application:
 
     async def start(self) -> None:
         self._started = True
-        for part in (bus, hub, census, inboxes):
+        for part in (bus, hub, tracker, player_sockets):
             part.start()
         # What start-up made lives for ever, so the collector need not look at it again.
         gc.freeze()

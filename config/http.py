@@ -23,8 +23,8 @@ from common.errors import Malformed, Overloaded, Problem, TooLarge, gettext_noop
 from common.request_log import log as log
 from common.runtime import lanes
 from common.text import languages
-from config.door import API_PREFIX, count_request, way_for
 from config.probes import PROBES
+from config.routing import API_PREFIX, count_request, destination_of
 
 Receive = Callable[[], Awaitable[Json]]
 Send = Callable[[Json], Awaitable[None]]
@@ -55,7 +55,7 @@ class HttpApplication(BaseHandler):
 
     async def _answer(self, scope: Json, headers: dict[bytes, bytes], body: bytes) -> HttpResponseBase:
         began = time.perf_counter()
-        lane, rank, route = way_for(scope["method"], scope["path"].removeprefix(scope.get("root_path", "")))
+        lane, rank, route = destination_of(scope["method"], scope["path"].removeprefix(scope.get("root_path", "")))
         try:
             if len(body) > MAX_BYTES:
                 raise TooLarge

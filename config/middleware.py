@@ -13,7 +13,7 @@ from common.api.problems import problem_response
 from common.errors import NotFound
 from common.limits import addresses
 from common.text import languages
-from config.door import API_PREFIX, api_route
+from config.routing import API_PREFIX, api_route
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 GZIP_ABOVE = 1024

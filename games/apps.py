@@ -14,9 +14,9 @@ class GamesConfig(AppConfig):
         from games.services.account import absences
         from games.services.notices import match_notices, webhook
         from games.services.stats.statistics import Statistics
-        from games.store import projections, rows, standings, triggers
+        from games.store import listing, projections, standings, triggers
 
-        projections.register(rows.Listing(), Statistics(), match_notices.Notifications(), absences.ShortClocks())
+        projections.register(listing.Listing(), Statistics(), match_notices.Notifications(), absences.ShortClocks())
         posting.register(webhook.Relay())
         posting.still_true.update(match_notices.STILL_TRUE)
         signals.banned.connect(absences.on_ban)

@@ -1,7 +1,7 @@
 """What this app holds about a player."""
 
 from accounts import data_registry
-from accounts.data_registry import Holding
+from accounts.data_registry import PersonalData
 from accounts.models import Player
 from common.db.chunks import pages_of
 from games import models
@@ -83,28 +83,28 @@ _HANDED_OVER = "`handover` gives each match a `player_merged`, and these follow.
 data_registry.register(
     "games",
     [
-        Holding(
+        PersonalData(
             [models.Result, models.Rating, models.Standing],
             export=_export_ratings,
             erase="These follow from the events, and the other players' ratings follow from them.",
             merge=_HANDED_OVER,
         ),
         # Before the rest, so that a handover under way has ended its step.
-        Holding([models.Merge], "This lasts a day, and the matches tell of it.", _erase_merges, _merge_merges),
-        Holding(
+        PersonalData([models.Merge], "This lasts a day, and the matches tell of it.", _erase_merges, _merge_merges),
+        PersonalData(
             [models.Event, models.Participant, models.LocalName],
             _export_matches,
             _erase_beside_the_log,
             _HANDED_OVER,
             _export_matches_to_staff,
         ),
-        Holding(
+        PersonalData(
             [models.HeldSeat],
             export=_export_challenges,
             erase="These follow from the events, and a deletion declines the seats first.",
             merge=_HANDED_OVER,
         ),
-        Holding(
+        PersonalData(
             [models.Ticket, models.Notification], "These only point at a match.", _erase_what_waits, _merge_what_waits
         ),
     ],

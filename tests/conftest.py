@@ -7,7 +7,7 @@ from accounts.services import app_settings, staff
 from common import times
 from common.limits import counters
 from games.engine import dice
-from games.store import pulse
+from games.store import heartbeat
 from tests.support.client import PASSWORD, Client
 from tests.support.clock import Clock
 from tests.support.database import empty, remember_as_empty
@@ -102,7 +102,7 @@ def clock(api, monkeypatch):
     """Time stands nearly still, on a server that has been up for a while."""
     clock = Clock(api)
     monkeypatch.setattr(times, "now", clock.now)
-    monkeypatch.setattr(pulse, "resumed_at", pulse.resumed_at)
+    monkeypatch.setattr(heartbeat, "resumed_at", heartbeat.resumed_at)
     return clock.run(0).run(100)
 
 

@@ -13,7 +13,7 @@ from accounts.models import Player
 from accounts.notices import wording
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
-from accounts.stream import Feed
+from accounts.player_stream import Stream
 from common import ids, times
 from common.db import sql
 from common.errors import Invalid
@@ -53,7 +53,7 @@ def arrivals_for(players: Collection[str], after: datetime) -> list[tuple[str, A
     return [(str(player), Arrival(str(entry))) for player, entry in rows.values_list("recipient_id", "id")]
 
 
-arrivals = Feed("notice", Arrival, arrivals_for)
+arrivals = Stream("notice", Arrival, arrivals_for)
 
 
 def of(player: str) -> QuerySet[InboxEntry]:

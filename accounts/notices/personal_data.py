@@ -3,7 +3,7 @@
 from typing import Any
 
 from accounts import data_registry
-from accounts.data_registry import Holding
+from accounts.data_registry import PersonalData
 from accounts.models import Player
 from accounts.notices import inbox
 from accounts.notices.models import InboxEntry, PushDelivery
@@ -43,7 +43,7 @@ def _merge_pushes(guest: Player, player: Player) -> None:
 data_registry.register(
     "notices",
     [
-        Holding([InboxEntry], _export_inbox, _erase_inbox, _merge_inbox),
-        Holding([PushDelivery], "These last a day at most, and repeat other news.", _erase_pushes, _merge_pushes),
+        PersonalData([InboxEntry], _export_inbox, _erase_inbox, _merge_inbox),
+        PersonalData([PushDelivery], "These last a day at most, and repeat other news.", _erase_pushes, _merge_pushes),
     ],
 )

@@ -37,7 +37,7 @@ def set_for_the_webhook(device: str, token: str) -> None:
     mine = Device.objects.filter(id=device)
     if token:
         _take(token, device)
-        if mine.filter(_holds("push_address", token)).exists():
+        if mine.filter(_has_token("push_address", token)).exists():
             return
         unregister(mine)
     mine.update(push_token=token)
@@ -45,15 +45,17 @@ def set_for_the_webhook(device: str, token: str) -> None:
 
 def _take(token: str, device: str, *also_locking: object) -> None:
     locks.for_transaction(f"push-token:{token.lower()}")
-    relayed, registered = (Device.objects.filter(_holds(column, token)) for column in ("push_token", "push_address"))
-    holders = [*(relayed | registered).values_list("id", flat=True)]
+    relayed, registered = (
+        Device.objects.filter(_has_token(column, token)) for column in ("push_token", "push_address")
+    )
+    owners = [*(relayed | registered).values_list("id", flat=True)]
     # In one order, since two devices may be taking each other's tokens.
-    list(Device.objects.select_for_update().filter(id__in=[device, *holders, *also_locking]).order_by("id").only("id"))
+    list(Device.objects.select_for_update().filter(id__in=[device, *owners, *also_locking]).order_by("id").only("id"))
     relayed.exclude(id=device).update(push_token="")
     unregister(registered.exclude(id=device))
 
 
-def _holds(column: str, token: str) -> Q:
+def _has_token(column: str, token: str) -> Q:
     """Apple's tokens are hex, which apps write in either case."""
     spellings = {token, token.lower(), token.upper()} if re.fullmatch("[0-9a-fA-F]+", token) else {token}
     return Q(In(Head(column), [each[: Head.LENGTH] for each in spellings]), **{f"{column}__in": spellings})

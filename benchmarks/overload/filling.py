@@ -32,7 +32,7 @@ from games.engine.rules import Rules
 from games.services import present
 from games.solver import hops
 from games.solver.results import results as results_of
-from games.store import invites, results, rows
+from games.store import invites, listing, results
 from tests.support.client import PASSWORD
 
 
@@ -101,8 +101,8 @@ def _store(drafts: Iterable[Draft], chance: random.Random) -> None:
             key | {"seq": seq, "at": at, "type": event.type, "data": orjson.dumps(event.data()).decode()}
             for seq, at, event in draft.entries
         ]
-        tables[models.Match].append(rows.match_row(match))
-        tables[models.Participant] += rows.participant_rows(match)
+        tables[models.Match].append(listing.match_row(match))
+        tables[models.Participant] += listing.participant_rows(match)
         guests = [seat.number for seat in match.seats if seat.kind == "local"]
         tables[models.LocalName] += [key | {"seat": seat, "name": f"Seat {seat}"} for seat in guests]
         if match.result:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from cachetools import TLRUCache
 from django.conf import settings
 
-from common.runtime.batching import shared
+from common.runtime.batching import batched
 
 log = logging.getLogger(__name__)
 # A Redis that hangs may cost a request this long, and is then left alone for a while.
@@ -48,7 +48,7 @@ def add(key: str, hits: int, seconds: int) -> Window:
     return Window(everywhere[0], now + everywhere[1]) if everywhere else window
 
 
-@shared
+@batched
 def _add_in_redis(additions: Sequence[tuple[str, int, int]]) -> list[Any]:
     """Each count and its seconds left, or None."""
 

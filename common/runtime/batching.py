@@ -1,6 +1,6 @@
 """Let the jobs that a thread has in hand share their round trips.
 
-Each job is ordinary code, run in a greenlet. When it calls a `shared` function, the thread turns to the next job. Once
+Each job is ordinary code, run in a greenlet. When it calls a `batched` function, the thread turns to the next job. Once
 all of them have asked or ended, the function is called once for them all, and they go on with their answers.
 """
 
@@ -18,26 +18,26 @@ Answer = TypeVar("Answer")
 Many = Callable[[Sequence[Question]], Sequence[Answer]]
 
 
-class _Sharer(greenlet):
+class _Runner(greenlet):
     """Does one job after another, since making a greenlet costs a tenth of a move."""
 
     def run(self, work: Callable[[], None] | None) -> None:
         while work:
             work()
             work = None
-            _spare.sharers.append(self)
+            _spare.runners.append(self)
             work = self.parent.switch(None)
 
 
 class _Spare(local):
     def __init__(self) -> None:
-        self.sharers: list[_Sharer] = []
+        self.runners: list[_Runner] = []
 
 
 _spare = _Spare()
 
 
-def shared(answer_many: Many[Question, Answer]) -> Callable[[Question], Answer]:
+def batched(answer_many: Many[Question, Answer]) -> Callable[[Question], Answer]:
     """Make a function of many questions into one of a single question.
 
     If it fails, other than by an outage, it must have changed nothing: each question is then asked alone.
@@ -46,7 +46,7 @@ def shared(answer_many: Many[Question, Answer]) -> Callable[[Question], Answer]:
     @wraps(answer_many)
     def ask(question: Question) -> Answer:
         # The jobs share a connection, so one that is in a transaction cannot make way for another.
-        if isinstance(job := getcurrent(), _Sharer) and job.parent and not database.current().in_atomic_block:
+        if isinstance(job := getcurrent(), _Runner) and job.parent and not database.current().in_atomic_block:
             return job.parent.switch(answer_many, question)
         return answer_many([question])[0]
 
@@ -62,7 +62,7 @@ def run(jobs: Iterable[Callable[[], None]]) -> None:
             asked.setdefault(asking[0], []).append((job, asking[1]))
 
     for work in jobs:
-        note(job := _spare.sharers.pop() if _spare.sharers else _Sharer(), job.switch(work))
+        note(job := _spare.runners.pop() if _spare.runners else _Runner(), job.switch(work))
     while asked:
         askers = asked.pop(answer_many := next(iter(asked)))
         for (job, _), (answer, error) in zip(askers, _answer(answer_many, [ask for _, ask in askers]), strict=True):

@@ -20,7 +20,7 @@ from common.runtime import tasks
 from config.application import Application
 from config.server.http import Factory
 from config.server.websocket import Socket
-from games.live.outbox import PUSH_EXTENSION
+from games.live.send_queue import PUSH_EXTENSION
 
 log = logging.getLogger(__name__)
 reactor: Any = _reactor

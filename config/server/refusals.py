@@ -11,7 +11,7 @@ from common import context
 from common.api.parsing import MAX_BYTES
 from common.errors import Overloaded, Problem
 from common.text import languages
-from config import door
+from config import routing
 from config.http import raw_headers, refusal
 
 _date = lru_cache(maxsize=1)(datetimeToString)
@@ -42,7 +42,7 @@ def turn_away(data: bytes) -> TurnedAway | None:
 
     Twisted, Daphne and a task cost a third of a move: at three times capacity, that would leave no time for moves.
     """
-    if not (door.may_refuse() and (head := _HEAD.match(data))):
+    if not (routing.may_refuse() and (head := _HEAD.match(data))):
         return None
     telling = _TELLING.findall(head[3])
     headers = {name.lower(): value for name, value in telling}
@@ -50,7 +50,7 @@ def turn_away(data: bytes) -> TurnedAway | None:
     is_plain = len(headers) == len(telling) and not headers.keys() & {b"transfer-encoding", b"expect", b"upgrade"}
     if not (is_plain and len(length) < 6 and length.isdigit() and int(length) <= MAX_BYTES):
         return None
-    if (problem := door.turn_away(head[1].decode(), head[2].decode())) is None:
+    if (problem := routing.turn_away(head[1].decode(), head[2].decode())) is None:
         return None
     keeps_open, request_id = connection == b"keep-alive", context.choose_id(headers.get(b"x-request-id"))
     rest = _overloaded(languages.preferred(headers.get(b"accept-language", b"").decode()), problem.retry_after)

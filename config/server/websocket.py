@@ -25,7 +25,7 @@ def _framed(text: str) -> bytes:
 
 
 class Socket(BackPressure, WebSocketProtocol):
-    _holding_back = False
+    _paused = False
 
     def connectionMade(self) -> None:
         super().connectionMade()
@@ -36,8 +36,8 @@ class Socket(BackPressure, WebSocketProtocol):
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         super().onMessage(payload, isBinary)
-        if self.application_queue.qsize() > MOST_UNREAD and self.state == self.STATE_OPEN and not self._holding_back:
-            self._holding_back = True
+        if self.application_queue.qsize() > MOST_UNREAD and self.state == self.STATE_OPEN and not self._paused:
+            self._paused = True
             self.transport.pauseProducing()
 
     def onPing(self, payload: bytes) -> None:
@@ -47,12 +47,12 @@ class Socket(BackPressure, WebSocketProtocol):
 
     def _read_on(self) -> None:
         """Every frame is answered, so an answer is the time to see whether the application has caught up."""
-        if self._holding_back and (self.application_queue.empty() or self.state != self.STATE_OPEN):
-            self._holding_back = False
+        if self._paused and (self.application_queue.empty() or self.state != self.STATE_OPEN):
+            self._paused = False
             self.transport.resumeProducing()
 
     def push(self, text: str) -> bool:
-        """Send a text frame now, unless the client is behind. `Outbox` finds this among the scope's extensions."""
+        """Send a text frame now, unless the client is behind. `SendQueue` finds this among the scope's extensions."""
         if self.drained or self.state != self.STATE_OPEN:
             return False
         self.transport.write(_framed(text))

@@ -1,13 +1,13 @@
 """What this app holds about a player."""
 
 from accounts import data_registry
-from accounts.data_registry import Holding
+from accounts.data_registry import PersonalData
 from games.activity.models import Visit
 
 data_registry.register(
     "activity",
     [
-        Holding(
+        PersonalData(
             [Visit],
             export="This lasts a day, and repeats when a device was last seen.",
             erase=lambda player: Visit.objects.filter(player_id=player.id).delete(),

@@ -20,7 +20,7 @@ from games.admin import seating, story
 from games.engine.events import Entry, Json, MatchCreated
 from games.engine.state import Match
 from games.services import integrity, present, queries
-from games.store import invites, log, rows
+from games.store import invites, listing, log
 
 _log = logging.getLogger(__name__)
 # Turns and other lines of the story, with the events that they tell of.
@@ -47,7 +47,9 @@ class MatchScreen(ReadOnly, StaffAdmin):
         """A match that has lost its row still opens, so that it can be verified."""
         row = super().get_object(request, object_id, from_field)
         if row is None and (key := as_id(object_id)):
-            return next((models.Match(**rows.match_row(match)) for match in log.replayed(log.logs([str(key)]))), None)
+            return next(
+                (models.Match(**listing.match_row(match)) for match in log.replayed(log.logs([str(key)]))), None
+            )
         return row
 
     def search(self, term: str) -> Q:

@@ -15,7 +15,7 @@ class ContestsConfig(AppConfig):
         from games.store import projections
 
         projections.register(scoring.Boards())
-        handover.stays_apart.append(playing.holds_both)
+        handover.stays_apart.append(playing.both_began)
         wording.contest_namers.append(present.names)
         staff.DAILY_WORK.extend(["view_contest", "add_contest", "cancel_contest"])
         on_a_players_screen.update(dict.fromkeys([player_parts.hosted, player_parts.played], "contests.view_contest"))

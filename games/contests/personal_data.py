@@ -3,7 +3,7 @@
 from django.contrib.admin.models import LogEntry
 
 from accounts import data_registry
-from accounts.data_registry import Holding
+from accounts.data_registry import PersonalData
 from accounts.models import Player
 from accounts.services import erasure
 from common import times
@@ -41,17 +41,17 @@ def _erase(player: Player) -> None:
 data_registry.register(
     "contests",
     [
-        Holding(
+        PersonalData(
             [Contest],
             export=_export,
             export_to_staff=_export_to_staff,
             erase=_erase,
             merge=lambda guest, player: Contest.objects.filter(host=guest).update(host=player),
         ),
-        Holding(
+        PersonalData(
             [Board], "These are in `contests`.", "These follow from the events, which hold only ids.", _HANDED_OVER
         ),
-        Holding(
+        PersonalData(
             [Entrant],
             export="These are in `contests`.",
             erase=lambda player: Entrant.objects.filter(player=player).delete(),

@@ -47,7 +47,7 @@ def boards_of(contest: UUID, *players: str) -> QuerySet[Board]:
     return Board.objects.filter(contest_id=contest, player_id__in=[*map(UUID, players)])
 
 
-def holds_both(match: Match, guest: str, player: str) -> bool:
+def both_began(match: Match, guest: str, player: str) -> bool:
     """Whether both began this board's contest. Only then are there two first boards, however far a merge has got."""
     return match.contest is not None and boards_of(UUID(match.contest.id), guest, player).filter(number=1).count() > 1
 

@@ -23,7 +23,7 @@ from games.engine.state import Match
 from games.services.play import bots
 from games.solver.advice import Adviser, Aim
 from games.solver.analysis import analyse
-from games.store import append, checks, log, rows
+from games.store import append, checks, listing, log
 from games.store.projections import Finding, Projection, Write
 
 # Losses that differ by less are equal, whatever order they were added in.
@@ -35,7 +35,7 @@ class Boards(Projection):
 
     def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
         match = draft.match
-        if match.contest is None or not rows.are_affected(before, match):
+        if match.contest is None or not listing.are_affected(before, match):
             return None
         if match.status == "cancelled" and before.status == "playing":
             return partial(sql.upsert, Board, [board_row(match, ())])
@@ -97,13 +97,13 @@ def _write(row: Row, players: Collection[str]) -> None:
     _recount(row["contest_id"], [*map(UUID, players)])
 
 
-def _hold(contest: UUID, players: Collection[UUID]) -> None:
+def _lock(contest: UUID, players: Collection[UUID]) -> None:
     """Lock their rows, making any that are missing. A void may race the player's next board."""
     sql.upsert(Entrant, [{"contest_id": contest, "player_id": one} for one in sorted(players)], {"total": "old.total"})
 
 
 def _recount(contest: UUID, players: Collection[UUID]) -> None:
-    _hold(contest, players)
+    _lock(contest, players)
     sql.upsert(Entrant, expected := _expected(contest, players))
     if gone := set(players) - {row["player_id"] for row in expected}:
         Entrant.objects.filter(contest_id=contest, player_id__in=gone).delete()
@@ -137,7 +137,7 @@ def _miscounted(contest: UUID, players: Collection[UUID]) -> list[Finding]:
 
 
 def _confirmed(contest: UUID, player: UUID) -> list[Finding]:
-    return checks.confirmed(partial(_miscounted, contest, [player]), partial(_hold, contest, [player]))
+    return checks.confirmed(partial(_miscounted, contest, [player]), partial(_lock, contest, [player]))
 
 
 def _board(match_id: str) -> QuerySet[Board]:

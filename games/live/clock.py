@@ -18,7 +18,7 @@ from common.runtime import lanes, tasks
 from games.live.hub import hub
 from games.services.lobby import quick_matches
 from games.services.play import clocks
-from games.store import pulse
+from games.store import heartbeat
 from games.store.log import Unreadable
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ Chore = Callable[[str, datetime], Any]
 class Clock:
     def __init__(self) -> None:
         # A server that starts beside others finds their pulse fresh. One without Redis has no others.
-        self._tolerance = 2 * pulse.BEAT if settings.REDIS_URL else timedelta(0)
+        self._tolerance = 2 * heartbeat.BEAT if settings.REDIS_URL else timedelta(0)
         # What is being seen to, or has just failed, each with the time at which it may be taken up again.
         self._busy: dict[str, float] = {}
         self._grace = GRACE if settings.REDIS_URL else timedelta(0)
@@ -66,7 +66,7 @@ class Clock:
         until = times.now() - max(self._grace, timedelta(seconds=lanes.longest_wait(lanes.Rank.MOVE)))
         now, chores = await _watched(lanes.start(look, tolerance, [*self._busy], until, hold, lane=lanes.TICKS))
         self._tolerance, self._looked_at, self._ticked_at = OUTAGE, began, time.monotonic()
-        hub.show_new_deadlines(pulse.resumed_at)
+        hub.show_new_deadlines(heartbeat.resumed_at)
         for chore, key in chores:
             self._busy[key] = float("inf")
             tasks.spawn(self._see_to(chore, key, now))
@@ -94,9 +94,9 @@ def look(
     tolerance: timedelta, busy: list[str], until: datetime | None = None, hold: timedelta = timedelta(0)
 ) -> tuple[datetime, list[tuple[Chore, str]]]:
     """Beat, and return the time up to which work is due, now or `until`, with that work."""
-    now = pulse.beat(tolerance, hold)
+    now = heartbeat.beat(tolerance, hold)
     now = min(now, until or now)
-    if pulse.held_until and now < pulse.held_until:
+    if heartbeat.held_until and now < heartbeat.held_until:
         return now, []
     chores: list[tuple[Chore, str]] = [(clocks.lapse, match_id) for match_id in clocks.due(now, busy)]
     return now, chores + [(quick_matches.free_seat, player) for player in quick_matches.silent(now, busy)]

@@ -16,8 +16,8 @@ from common.db.chunks import batches
 from common.errors import RateLimited, Unavailable, gettext_noop
 from common.runtime import lanes, tasks
 from common.runtime.bus import Listener, bus
-from games.live.outbox import Outbox
 from games.live.rooms import Room
+from games.live.send_queue import SendQueue
 from games.services import queries, updates
 
 HEARTBEAT_AFTER = 20
@@ -28,7 +28,7 @@ POLL_SECONDS = 2
 class Client(Protocol):
     caller: Caller | None
     address: str
-    outbox: Outbox
+    send_queue: SendQueue
 
     def heartbeat(self) -> None: ...
 
@@ -53,13 +53,13 @@ class Hub:
     def stop(self) -> None:
         self._stopping = True
         for client in self.clients:
-            client.outbox.close(_stopping())
+            client.send_queue.close(_stopping())
 
     def register(self, client: Client) -> None:
         if self._stopping:
             raise _stopping()
         quotas = _quotas(client)
-        if settings.RATE_LIMITS and any(self._sockets_of[holder] >= most for holder, most in quotas.items()):
+        if settings.RATE_LIMITS and any(self._sockets_of[owner] >= most for owner, most in quotas.items()):
             raise RateLimited(10, gettext_noop("This account or address has too many sockets open. Close one first."))
         self.clients.add(client)
         self._sockets_of.update(quotas.keys())
@@ -69,23 +69,23 @@ class Hub:
         if client in self.clients:
             self.clients.remove(client)
             metrics.SOCKETS.dec()
-            for holder in _quotas(client):
-                self._sockets_of[holder] -= 1
-                if not self._sockets_of[holder]:
-                    del self._sockets_of[holder]
+            for owner in _quotas(client):
+                self._sockets_of[owner] -= 1
+                if not self._sockets_of[owner]:
+                    del self._sockets_of[owner]
 
-    def hold(self, match_id: str) -> Room:
-        """Hold a room before reading the match, so that no change falls between the two."""
+    def enter_room(self, match_id: str) -> Room:
+        """Enter a room before reading the match, so that no change falls between the two."""
         if (room := self.rooms.get(match_id)) is None:
             room = self.rooms[match_id] = Room(match_id)
             self._listeners[match_id] = partial(self._hear, room)
             bus.subscribe(updates.topic(match_id), self._listeners[match_id])
-        room.holders += 1
+        room.users += 1
         return room
 
-    def release(self, room: Room) -> None:
-        room.holders -= 1
-        if not room.holders:
+    def leave_room(self, room: Room) -> None:
+        room.users -= 1
+        if not room.users:
             del self.rooms[room.match_id]
             bus.unsubscribe(updates.topic(room.match_id), self._listeners.pop(room.match_id))
 
@@ -117,7 +117,7 @@ class Hub:
     async def _send_heartbeats(self) -> None:
         silent_since = time.monotonic() - HEARTBEAT_AFTER
         for client in self.clients:
-            if client.outbox.last_put <= silent_since:
+            if client.send_queue.last_put <= silent_since:
                 client.heartbeat()
 
     async def _check_unsure(self) -> None:
@@ -146,7 +146,7 @@ class Hub:
                 refused = await lanes.run(devices.refused, batch, lane=lanes.UPKEEP)
                 for client in self.clients if refused else ():
                     if client.caller and (problem := refused.get(client.caller.device)):
-                        client.outbox.close(problem)
+                        client.send_queue.close(problem)
 
 
 def _quotas(client: Client) -> dict[str, int]:

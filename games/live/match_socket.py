@@ -11,9 +11,9 @@ from common.errors import NotFound, Unauthenticated
 from common.runtime import lanes
 from games.api import bodies
 from games.live.hub import hub
-from games.live.outbox import encode
-from games.live.presence import census
+from games.live.presence import tracker
 from games.live.rooms import Room
+from games.live.send_queue import encode
 from games.live.sockets import Socket
 from games.services import present, queries
 from games.services.commands import Sender
@@ -55,33 +55,33 @@ class MatchSocket(Socket):
         # Acks that wait for the update with their events, each with that update's version.
         self.acks: list[tuple[int, str]] = []
         query = dict(parse_qsl(self.scope["query_string"].decode("latin-1"), keep_blank_values=True))
-        with translation.override(self.outbox.language):
+        with translation.override(self.send_queue.language):
             after = validate(Resume, {"after": query["after"]} if "after" in query else {}).get("after")
-        self.room = hub.hold(self.match_id)
+        self.room = hub.enter_room(self.match_id)
         self.show(await lanes.run(self._first_update, after, has_left=self.has_left))
         self.room.add(self)
-        census.add(self.match_id, self)
+        tracker.add(self.match_id, self)
 
     def leave(self) -> None:
         if self.room:
             self.room.followers.discard(self)
-            hub.release(self.room)
-            census.remove(self.match_id, self)
+            hub.leave_room(self.room)
+            tracker.remove(self.match_id, self)
 
     def show(self, update: Update) -> None:
         self.version = update.version
         if update.audience is not None and self.player not in update.audience:
-            self.outbox.close(NotFound())
-        self.outbox.put(update.frame)
+            self.send_queue.close(NotFound())
+        self.send_queue.put(update.frame)
         if self.player and (seats := update.members.get(self.player, ())) != self.seats:
             self.seats = seats
-            census.recount(self.match_id)
+            tracker.recount(self.match_id)
         if self.acks:
             self._send_acks()
 
     def heartbeat(self) -> None:
         if self.version:
-            self.outbox.put(encode({"type": "heartbeat", "version": self.version}))
+            self.send_queue.put(encode({"type": "heartbeat", "version": self.version}))
 
     async def obey(self, frame: Json) -> None:
         rank = moves.rank_in(self.match_id) if self.seats else lanes.Rank.OTHER
@@ -97,14 +97,14 @@ class MatchSocket(Socket):
 
     def _send_acks(self) -> None:
         while self.acks and self.acks[0][0] <= self.version:
-            self.outbox.put(self.acks.pop(0)[1])
+            self.send_queue.put(self.acks.pop(0)[1])
 
     def _first_update(self, after: int | None) -> Update:
         match = queries.visible(self.player, self.match_id)
         return Update.of(Outcome.of(match, present.show(match), () if after is None else queries.history(match, after)))
 
     def _run(self, frame: Json) -> Outcome:
-        translation.activate(self.outbox.language)
+        translation.activate(self.send_queue.language)
         shape = _FRAMES.get(str(frame.get("type")))
         if shape and self.player is None:
             raise Unauthenticated

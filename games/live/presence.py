@@ -9,7 +9,7 @@ import orjson
 
 from common.runtime import tasks
 from common.runtime.bus import bus
-from games.live.outbox import Outbox, encode
+from games.live.send_queue import SendQueue, encode
 
 FRAME_SECONDS = 1
 ALIVE_TOPIC = "alive"
@@ -19,7 +19,7 @@ DEAD_AFTER = 4
 
 
 class Watcher(Protocol):
-    outbox: Outbox
+    send_queue: SendQueue
     seats: Sequence[int]
     last_presence: str
 
@@ -45,19 +45,19 @@ class Presence:
     def hear(self, message: str) -> None:
         if message:
             process, online, spectators, asking = orjson.loads(message)[:4]
-            census.heard(process)
+            tracker.heard(process)
             self.elsewhere[process] = Count(online, spectators)
             if asking:
                 self.told = None
         else:
             self.asking = True
-        census.changed.add(self)
+        tracker.changed.add(self)
 
     def tell(self) -> Count:
         online = sorted({seat for watcher in self.watchers for seat in watcher.seats})
         here = Count(online, sum(not watcher.seats for watcher in self.watchers))
         if here != self.told or self.asking:
-            bus.tell_others(self.topic, orjson.dumps([census.process, *here, self.asking]).decode())
+            bus.tell_others(self.topic, orjson.dumps([tracker.process, *here, self.asking]).decode())
             self.told, self.asking = here, False
         return here
 
@@ -68,10 +68,10 @@ class Presence:
         for watcher in self.watchers:
             if watcher.last_presence != frame:
                 watcher.last_presence, self.shown_at = frame, time.monotonic()
-                watcher.outbox.put(frame)
+                watcher.send_queue.put(frame)
 
 
-class Census:
+class PresenceTracker:
     def __init__(self) -> None:
         self.process = secrets.token_hex(6)
         self.changed: set[Presence] = set()
@@ -143,4 +143,4 @@ class Census:
                     self.changed.add(presence)
 
 
-census = Census()
+tracker = PresenceTracker()

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from common.errors import Unavailable, gettext_noop
 from common.runtime import lanes, tasks
-from games.live.outbox import Outbox
+from games.live.send_queue import SendQueue
 from games.services import queries
 from games.services.updates import Update
 from games.store.log import Unreadable
@@ -13,7 +13,7 @@ from games.store.log import Unreadable
 
 class Follower(Protocol):
     version: int
-    outbox: Outbox
+    send_queue: SendQueue
 
     def show(self, update: Update) -> None:
         """Take an update that starts at `version`, and move `version` on."""
@@ -22,12 +22,12 @@ class Follower(Protocol):
 class Room:
     """Broadcasts are the quick way. Whoever they leave behind is caught up from the log."""
 
-    __slots__ = ("_catching_up", "followers", "holders", "match_id", "version")
+    __slots__ = ("_catching_up", "followers", "match_id", "users", "version")
 
     def __init__(self, match_id: str) -> None:
         self.match_id = match_id
         self.followers: set[Follower] = set()
-        self.holders = 0
+        self.users = 0
         self.version = 0
         self._catching_up: asyncio.Task[None] | None = None
 
@@ -53,7 +53,7 @@ class Room:
 
     def _dismiss(self, reason: Unavailable) -> None:
         for follower in self.followers:
-            follower.outbox.close(reason)
+            follower.send_queue.close(reason)
         self.followers.clear()
         self.version = 0
 

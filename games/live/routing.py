@@ -3,13 +3,13 @@ from django.urls import re_path
 
 from common import ids
 from games.live.match_socket import MatchSocket
-from games.live.my_socket import MySocket
+from games.live.player_socket import PlayerSocket
 from games.live.sockets import UnknownSocket
 
 router = URLRouter(
     [
         re_path(rf"^ws/v1/matches/(?P<id>{ids.ANY_CASE})/?\Z", MatchSocket.as_asgi()),
-        re_path(r"^ws/v1/me/?\Z", MySocket.as_asgi()),
+        re_path(r"^ws/v1/me/?\Z", PlayerSocket.as_asgi()),
         re_path(r"", UnknownSocket.as_asgi()),
     ]
 )

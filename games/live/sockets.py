@@ -19,7 +19,7 @@ from common.limits import addresses
 from common.runtime import lanes
 from common.text import languages
 from games.live.hub import hub
-from games.live.outbox import PUSH_EXTENSION, Outbox, Send
+from games.live.send_queue import PUSH_EXTENSION, Send, SendQueue
 
 
 class Socket(AsyncWebsocketConsumer):
@@ -35,7 +35,7 @@ class Socket(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         extensions = scope.get("extensions") or {}
         push, self.has_left = extensions.get(PUSH_EXTENSION), extensions.get(context.HAS_LEFT_EXTENSION)
-        self.outbox = Outbox(send, languages.preferred(self.header(b"accept-language") or ""), push)
+        self.send_queue = SendQueue(send, languages.preferred(self.header(b"accept-language") or ""), push)
         context.address.set(address := addresses.subscriber(addresses.of_scope(scope).address))
         context.begin(dict(scope["headers"]).get(b"x-request-id"))
         self.address = address
@@ -47,10 +47,10 @@ class Socket(AsyncWebsocketConsumer):
             while (message := await receive())["type"] != "websocket.disconnect":
                 if message["type"] == "websocket.connect":
                     await self.connect()
-                elif not self.outbox.closed:
+                elif not self.send_queue.closed:
                     await self.receive(message.get("text"), message.get("bytes"))
         finally:
-            self.outbox.discard()
+            self.send_queue.discard()
             hub.unregister(self)
             self.leave()
 
@@ -81,14 +81,14 @@ class Socket(AsyncWebsocketConsumer):
             hub.register(self)
             await self.enter()
         except Exception as error:
-            self.outbox.close(as_problem(error))
+            self.send_queue.close(as_problem(error))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if len(bytes_data or (text_data or "").encode()) > MAX_BYTES:
-            self.outbox.close(TooLarge())
+            self.send_queue.close(TooLarge())
             return
         if wait := self._count_frame():
-            self.outbox.close(RateLimited(wait))
+            self.send_queue.close(RateLimited(wait))
             return
         frame = None
         try:
@@ -102,7 +102,7 @@ class Socket(AsyncWebsocketConsumer):
 
     def refuse(self, frame: Any, problem: Problem) -> None:
         frame_id = frame.get("id") if isinstance(frame, dict) else None
-        self.outbox.put_error(problem, id=frame_id if isinstance(frame_id, str) else None)
+        self.send_queue.put_error(problem, id=frame_id if isinstance(frame_id, str) else None)
 
     def _count_frame(self) -> int:
         """The seconds to wait, if this frame is one too many. Commands have a lower limit, which closes nothing."""

@@ -18,7 +18,7 @@ from games.services import formats, news, present, updates
 from games.services.lobby import quotas
 from games.services.play import bots
 from games.services.updates import Outcome, Update
-from games.store import append, cache, log, projections, receipts, rows
+from games.store import append, cache, listing, log, projections, receipts
 from games.store.receipts import Claim
 
 P = ParamSpec("P")
@@ -150,7 +150,7 @@ def _plan(before: Match, draft: Draft, sender: Sender | None) -> append.Change:
     """Let Hops play, and work out what else the events bring. This may need the solver, so it holds no lock."""
     formats.check_writable(draft.entries)
     bots.play(draft)
-    if rows.are_affected(before, draft.match):
+    if listing.are_affected(before, draft.match):
         lanes.step_aside()
     cause, claim = (sender.player, sender.claim) if sender else (None, None)
     return append.Change(before, draft, claim, writes=projections.follow(before, draft, cause))
@@ -166,7 +166,7 @@ def _store(planned: append.Change) -> Outcome:
 def _announce(before: Match, outcome: Outcome) -> None:
     match = outcome.match
     bus.publish(updates.topic(match.id), Update.of(outcome).encode())
-    if rows.are_affected(before, match):
+    if listing.are_affected(before, match):
         for player in before.members | match.members:
             news.matches.publish(player, news.MatchChanged(match.id, match.version))
     for entry in outcome.entries:

@@ -19,7 +19,7 @@ UNREADABLE = (log.Unreadable, *log.FAULTS)
 
 def verify_match(match_id: str) -> str | None:
     """Say what is wrong with a stored match, if anything."""
-    fault = checks.confirmed(lambda: _fault_of(match_id), lambda: _hold(match_id))
+    fault = checks.confirmed(lambda: _fault_of(match_id), lambda: _lock(match_id))
     return fault or next(filter(None, (projection.check(match_id) for projection in projections.registered)), None)
 
 
@@ -59,7 +59,7 @@ def _rebuild(match_id: str) -> str | None:
             if not _fault_in_rows(match_id, expected):
                 return None
             with transaction.atomic():
-                _hold(match_id)
+                _lock(match_id)
                 if not log.entries(match_id, after=entries[-1].seq):
                     for model, rows in expected.items():
                         _replace(model, match_id, rows)
@@ -96,7 +96,7 @@ def _fault_in_rows(match_id: str, expected: Mapping[Any, Sequence[Row]]) -> str 
     return None
 
 
-def _hold(match_id: str) -> None:
+def _lock(match_id: str) -> None:
     models.Match.objects.select_for_update().filter(id=match_id).first()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from accounts.stream import Feed
+from accounts.player_stream import Stream
 from games import models
 
 
@@ -29,4 +29,4 @@ def changes_for(players: Collection[str], after: datetime) -> list[tuple[str, Ma
     return [(str(player), MatchChanged(str(match_id), version)) for player, match_id, version in found]
 
 
-matches = Feed("player", MatchChanged, changes_for)
+matches = Stream("player", MatchChanged, changes_for)

@@ -7,8 +7,8 @@ from common import times
 from common.times import stamp
 from games.engine.events import Json
 from games.engine.state import Match, Seat
+from games.store import heartbeat
 from games.store import names as stored_names
-from games.store import pulse
 from games.store.names import Names
 
 BOT_NAME = "Hops"
@@ -87,7 +87,7 @@ def _name(seat: Seat, names: Names) -> str | None:
 def _turn_json(match: Match) -> Json | None:
     if (turn := match.turn) is None:
         return None
-    deadline = match.deadline_after(pulse.resumed_at)
+    deadline = match.deadline_after(heartbeat.resumed_at)
     return {
         "seat": turn.seat,
         "action": "shut" if turn.dice else "roll",

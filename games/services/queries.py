@@ -17,7 +17,7 @@ from games.engine.evolve import replay
 from games.engine.state import UNFINISHED, Match
 from games.services import news, present
 from games.services.updates import Outcome
-from games.store import endings, holds, invites, log, pulse
+from games.store import endings, heartbeat, held_seats, invites, log
 
 # Of a record that holds nothing newer.
 RECORD_FORMAT = 1
@@ -166,7 +166,7 @@ def unfinished(player: str) -> list[Match]:
 
 def awaiting(player: str) -> QuerySet[models.Match]:
     """The waiting matches that hold a seat for the player."""
-    return holds.awaiting(player)
+    return held_seats.awaiting(player)
 
 
 def challenges(player: str) -> list[Match]:
@@ -186,7 +186,7 @@ def changed_for(players: Collection[str], after: datetime) -> list[tuple[str, st
 def extended(match_ids: Collection[str]) -> list[Outcome]:
     """Those of the matches whose deadline the last outage has moved."""
     timed = matches_of([*models.Match.objects.filter(id__in=match_ids, status="playing", clock_seconds__isnull=False)])
-    moved = [match for match in timed if match.deadline_after(pulse.resumed_at) != match.deadline]
+    moved = [match for match in timed if match.deadline_after(heartbeat.resumed_at) != match.deadline]
     return [Outcome.of(match, shown) for match, shown in zip(moved, present.show_many(moved), strict=True)]
 
 

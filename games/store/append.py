@@ -11,12 +11,12 @@ from django.db import IntegrityError
 
 from common.db import database, sql
 from common.runtime import lanes
-from common.runtime.batching import shared
+from common.runtime.batching import batched
 from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry
 from games.engine.state import Match
-from games.store import cache, invites, log, names, projections, rows
+from games.store import cache, invites, listing, log, names, projections
 from games.store.names import Names
 from games.store.receipts import Claim, KeyTaken
 
@@ -42,7 +42,7 @@ def prepare(nothing: Match, secret: bytes, local_names: Mapping[int, str]) -> No
     own = {"match_id": UUID(nothing.id)}
     invites.store_secret(nothing.id, secret)
     sql.insert(models.LocalName, [own | {"seat": seat, "name": name} for seat, name in local_names.items()])
-    sql.insert(models.Match, [rows.match_row(nothing)])
+    sql.insert(models.Match, [listing.match_row(nothing)])
 
 
 def whole_log(before: Match, draft: Draft) -> list[Entry]:
@@ -57,8 +57,8 @@ def append(change: Change) -> Names:
     """Raise Overtaken unless the log still ends at `before`. Return the seats' names, which every answer needs."""
     if change.writes is None:
         change = change._replace(writes=projections.follow(change.before, change.draft, None))
-    found = _HELD if change.writes or database.current().in_atomic_block else _with_others(change)
-    if found is _HELD:
+    found = _LOCKED if change.writes or database.current().in_atomic_block else _with_others(change)
+    if found is _LOCKED:
         lanes.step_aside()
         with sql.transaction():
             (found,) = _log([change], APPEND)
@@ -78,14 +78,14 @@ def check() -> None:
     database.check_storing()
 
 
-@shared
+@batched
 def _with_others(changes: Sequence[Change]) -> list[Names | object]:
     """Plain moves, committed together. None of them waits for a row's lock, which would hold up the rest."""
     return _log(changes, _APPEND_WITHOUT_WAITING)
 
 
 # Each change gets its seats' names if it was stored, and otherwise one of these.
-_STALE, _HELD = object(), object()
+_STALE, _LOCKED = object(), object()
 # The row's lock queues rivals, and the condition matches nothing for those that come second. The events' primary key
 # stands behind it: two events can never share a seq.
 _UNCHANGED = "id = change.id AND version = change.old_version AND updated_at = change.old_updated_at"
@@ -115,7 +115,7 @@ SELECT CASE WHEN number IN (SELECT number FROM moved) THEN (
         FROM unnest(players) AS who
         UNION ALL SELECT seat::text, name FROM games_localname WHERE match_id = change.id
     ) AS names WHERE name IS NOT NULL
-) ELSE (SELECT 'held' FROM games_match WHERE {_UNCHANGED}) END
+) ELSE (SELECT 'locked' FROM games_match WHERE {_UNCHANGED}) END
 FROM change ORDER BY number
 """
 _APPEND_WITHOUT_WAITING = APPEND.replace("FOR NO KEY UPDATE", "FOR NO KEY UPDATE SKIP LOCKED")
@@ -136,7 +136,7 @@ def _log(changes: Sequence[Change], statement: str) -> list[Names | object]:
         if isinstance(error.__cause__, psycopg.Error) and error.__cause__.diag.table_name == "games_receipt":
             raise KeyTaken from error
         raise
-    return [_STALE if text is None else _HELD if text == "held" else orjson.loads(text) for (text,) in found]
+    return [_STALE if text is None else _LOCKED if text == "locked" else orjson.loads(text) for (text,) in found]
 
 
 def _as_json(change: Change, number: int) -> sql.Row:

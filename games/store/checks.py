@@ -10,12 +10,12 @@ from common.db.sql import Row
 T = TypeVar("T")
 
 
-def confirmed(find_fault: Callable[[], T], hold_still: Callable[[], None]) -> T:
+def confirmed(find_fault: Callable[[], T], lock: Callable[[], None]) -> T:
     """A move may land between two reads. Looking again under a lock settles whether a fault is real."""
     if not (fault := find_fault()):
         return fault
     with transaction.atomic():
-        hold_still()
+        lock()
         fault = find_fault()
         transaction.set_rollback(True)
     return fault

@@ -49,7 +49,7 @@ def hand_over(match: Match, guest: str, player: str) -> None:
     old, new = UUID(guest), UUID(player)
     theirs = models.Result.objects.filter(match_id=match.id, player_id=old)
     if rows := [dict(row) | {"player_id": new} for row in theirs.values()]:
-        standings.hold([old, new])
+        standings.lock([old, new])
         theirs.delete()
         sql.insert(models.Result, rows)
         standings.add(rows, {})

@@ -72,14 +72,14 @@ def take_away(player: UUID, results: Iterable[Row]) -> None:
     )
 
 
-def hold(players: Collection[UUID]) -> None:
+def lock(players: Collection[UUID]) -> None:
     """Lock their rows, making any that are missing."""
     sql.upsert(models.Standing, [{"player_id": player} for player in sorted(players)], {"matches": "old.matches"})
 
 
 @transaction.atomic
 def recount(players: Collection[UUID]) -> None:
-    hold(players)
+    lock(players)
     sql.upsert(models.Standing, expected(dict.fromkeys(players, times.now())).values())
 
 

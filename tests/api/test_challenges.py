@@ -9,7 +9,7 @@ from common import limits
 from games import models
 from games.services import integrity, queries
 from games.services.account import absences
-from games.store import holds
+from games.store import held_seats
 from tests.support.challenges import block, challenge, challenges, finished, open_list, seats_for, told, try_challenge
 from tests.support.client import ME, OPEN, PASSWORD, invalid, ok, refused, types
 
@@ -236,12 +236,12 @@ def test_an_offer_from_before_the_upgrade_is_found_without_its_rows(api, ana, bi
     models.Match.objects.update(all_held=False, holds_version=0)
     assert (challenges(bia), challenges(ana), open_list(api), faults()) == ([offer["id"]], [], [], [])
     catch_up()
-    assert not holds.lagging().exists()
+    assert not held_seats.lagging().exists()
     assert (challenges(bia), open_list(api)) == ([offer["id"]], [])
 
 
 def test_what_lags_is_found_by_its_index(database):
     if connection.vendor == "postgresql":
         connection.cursor().execute("SET enable_seqscan = off")
-    assert "match_lagging" in holds.lagging().values("id").explain()
+    assert "match_lagging" in held_seats.lagging().values("id").explain()
     connection.close()

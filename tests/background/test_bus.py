@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 from django.db import transaction
 
-from accounts import stream
+from accounts import player_stream
 from common import times
 from common.runtime.bus import Bus
 
@@ -27,8 +27,8 @@ class Poke(Note):
 
 @pytest.fixture
 def bus(monkeypatch):
-    monkeypatch.setattr(stream, "bus", bus := Bus())
-    monkeypatch.setattr(stream, "_feeds", [])
+    monkeypatch.setattr(player_stream, "bus", bus := Bus())
+    monkeypatch.setattr(player_stream, "_feeds", [])
     return bus
 
 
@@ -54,7 +54,7 @@ def test_news_reaches_its_players_listeners_of_its_type_after_the_commit(bus, ha
         bus.start()
         return [feed.listen(player, heard[name].append) for name, (feed, player) in listeners.items()]
 
-    notes, pokes = stream.Feed("note", Note, lambda *_: []), stream.Feed("poke", Poke, lambda *_: [])
+    notes, pokes = player_stream.Stream("note", Note, lambda *_: []), player_stream.Stream("poke", Poke, lambda *_: [])
     listeners = {"phone": (notes, "ana"), "tablet": (notes, "ana"), "pokes": (pokes, "ana"), "bia": (notes, "bia")}
     heard = {name: [] for name in listeners}
     stop_phone, *_ = handler.run(listen())
@@ -74,7 +74,7 @@ def test_news_reaches_its_players_listeners_of_its_type_after_the_commit(bus, ha
 async def test_the_database_makes_up_for_lost_news_even_if_it_was_committed_late(bus):
     stored = [("ana", times.now() - timedelta(seconds=age), Note(str(age))) for age in (5, 60)]
     stored.append(("bia", times.now(), Note("not for Ana")))
-    feed = stream.Feed(
+    feed = player_stream.Stream(
         "note", Note, lambda players, since: [(p, news) for p, at, news in stored if p in players and at >= since]
     )
     heard = []

@@ -11,7 +11,7 @@ from common.db.chunks import pages_of
 from common.errors import Overloaded
 from common.runtime import lanes, threads
 from common.runtime.lanes import Lane, Rank
-from config.door import way_for
+from config.routing import destination_of
 from games.services import queries
 from games.store import cache, log
 from tests.support.client import LOCAL, ME, PASSWORD, ok, refused
@@ -81,9 +81,13 @@ async def test_moves_with_a_clock_go_first_then_other_moves_then_the_rest(busy):
 def test_the_door_knows_a_requests_lane_and_rank_with_no_query(ana):
     timed, untimed = (f"/api/v1/matches/{ana.create(clock_seconds=seconds)['id']}" for seconds in (5, None))
     with counting_queries() as asked:
-        assert way_for("POST", f"{timed}/roll")[:2] == (lanes.MOVES, Rank.TIMED_MOVE)
-        assert way_for("POST", f"{untimed}/shut/")[:2] == (lanes.MOVES, Rank.MOVE)
-        assert way_for("GET", timed)[:2] == way_for("POST", "/api/v1/matches")[:2] == (lanes.QUICK, Rank.OTHER)
+        assert destination_of("POST", f"{timed}/roll")[:2] == (lanes.MOVES, Rank.TIMED_MOVE)
+        assert destination_of("POST", f"{untimed}/shut/")[:2] == (lanes.MOVES, Rank.MOVE)
+        assert (
+            destination_of("GET", timed)[:2]
+            == destination_of("POST", "/api/v1/matches")[:2]
+            == (lanes.QUICK, Rank.OTHER)
+        )
     assert asked == []
 
 

@@ -25,10 +25,10 @@ def someone_waits():
     "lock_both", [lambda: standings.add([], {HIGH: Skill(), LOW: Skill()}), lambda: standings.recount([HIGH, LOW])]
 )
 def test_nothing_is_locked_while_a_lower_id_is_waited_for(database, lock_both):
-    standings.hold([LOW, HIGH])
+    standings.lock([LOW, HIGH])
     with ThreadPoolExecutor(1) as rival:
         with transaction.atomic():
-            standings.hold([LOW])
+            standings.lock([LOW])
             locking = rival.submit(lock_both)
             eventually(someone_waits)
             assert Standing.objects.select_for_update(skip_locked=True).filter(pk=HIGH).exists()

@@ -54,16 +54,16 @@ def bearer_token(authorization: str) -> str:
 
 
 def authenticate(token: str, even_if_banned: bool = False) -> Caller:
-    if (holder := store.holder_of(hash_token(token))) is None:
+    if (owner := store.owner_of(hash_token(token))) is None:
         raise Unauthenticated
-    if not even_if_banned and (banned := _banned(*holder.ban)):
+    if not even_if_banned and (banned := _banned(*owner.ban)):
         raise banned
-    if times.now() - holder.last_seen > LAST_SEEN_STEP:
+    if times.now() - owner.last_seen > LAST_SEEN_STEP:
         lanes.step_aside()
         # A database that cannot store can still be read.
         with suppress(*OUTAGES):
-            Device.objects.filter(id=holder.device).update(last_seen=times.now())
-    return Caller(holder.player, holder.device)
+            Device.objects.filter(id=owner.device).update(last_seen=times.now())
+    return Caller(owner.player, owner.device)
 
 
 def require_signed_in(device: str) -> None:

@@ -66,7 +66,7 @@ def change(player: Player, device: str, password: str, current: str | None = Non
 
 def reset(token: str, password: str) -> None:
     # The slow hash comes first, so that no lock waits for it and a weak password does not use the token up.
-    player = mailer.holder_of(token, "reset")
+    player = mailer.owner_of(token, "reset")
     set_password(player, password)
     with transaction.atomic():
         mailer.use_up(token, "reset")

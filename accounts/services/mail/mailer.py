@@ -44,7 +44,7 @@ def warn(player: Player, purpose: str) -> None:
             _queue(purpose, address, player=player, address=address)
 
 
-def holder_of(token: str, purpose: str) -> Player:
+def owner_of(token: str, purpose: str) -> Player:
     """A token is good only while its player still has the address that it was sent to."""
     live = MailToken.objects.filter(token_hash=hash_token(token), purpose=purpose, expires_at__gt=times.now())
     for found in live.select_related("player"):
@@ -54,9 +54,9 @@ def holder_of(token: str, purpose: str) -> Player:
 
 
 def use_up(token: str, purpose: str) -> Player:
-    """Return the holder, locked for the caller's transaction. Their other tokens for the purpose go too."""
-    Player.objects.select_for_update(no_key=True).filter(id=holder_of(token, purpose).id).first()
-    player = holder_of(token, purpose)
+    """Return the owner, locked for the caller's transaction. Their other tokens for the purpose go too."""
+    Player.objects.select_for_update(no_key=True).filter(id=owner_of(token, purpose).id).first()
+    player = owner_of(token, purpose)
     player.mail_tokens.filter(purpose=purpose).delete()
     return player
 

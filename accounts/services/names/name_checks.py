@@ -18,7 +18,7 @@ def check(names: Mapping[str, str | None], poses: Callable[[str], bool] | None =
         return
     refused, errors = refused_words.keys(), {}
     for field, name in given.items():
-        if any(_holds(reading, refused) for reading in _readings(name)):
+        if any(_has_refused_word(reading, refused) for reading in _readings(name)):
             errors[field] = [gettext_noop("This name holds a word that is not allowed here.")]
         elif poses and poses(name):
             errors[field] = [gettext_noop("This name could be mistaken for the staff, Hops or a deleted player.")]
@@ -38,7 +38,7 @@ def _readings(name: str) -> list[list[str]]:
     return [parts, *(plain_words(lookalikes.spelling(word)) for word in mixed)]
 
 
-def _holds(parts: list[str], refused: refused_words.Keys) -> bool:
+def _has_refused_word(parts: list[str], refused: refused_words.Keys) -> bool:
     # Whole words joined up catch "b.a.d", without finding a word that two innocent ones happen to span.
     runs = {"".join(parts[start:end]) for start, end in combinations(range(len(parts) + 1), 2)}
     pieces = {word[start:end] for word in parts for start, end in combinations(range(len(word) + 1), 2)}

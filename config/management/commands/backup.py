@@ -2,7 +2,7 @@ from pathlib import Path
 
 from django.core.management.base import CommandError
 
-from config import copying
+from config import backup
 from config.management.file_command import FileCommand
 
 
@@ -12,5 +12,5 @@ class Command(FileCommand):
     def handle_file(self, file: Path) -> str:
         if file.exists():
             raise CommandError(f"{file} exists, and is not overwritten.")
-        copying.back_up(file)
+        backup.back_up(file)
         return f"Wrote {file}. It holds personal data and the secrets of live matches, so keep it private."

@@ -23,7 +23,7 @@ from games.engine.state import UNFINISHED, Match
 from games.services import commands, formats, queries
 from games.services.commands import Sender
 from games.services.lobby import leaving, quick_matches
-from games.store import holds, log
+from games.store import held_seats, log
 from games.store.projections import Projection, Write
 
 _SECONDS_A_STEP = 2
@@ -87,15 +87,15 @@ def free_held_seats() -> None:
 def catch_up_with_offers() -> None:
     """Write the held seats of what the first release has changed, and cancel the offers that it left empty."""
     give_up = time.monotonic() + _SECONDS_A_STEP
-    for match_id in map(str, holds.lagging().values_list("id", flat=True)):
+    for match_id in map(str, held_seats.lagging().values_list("id", flat=True)):
         if time.monotonic() > give_up:
             return
         with tasks.surviving(f"Catching up with {match_id}"), suppress(log.Unreadable):
-            holds.catch_up(commands.change(match_id, _cancel_if_deserted).match)
+            held_seats.catch_up(commands.change(match_id, _cancel_if_deserted).match)
 
 
 def _cancel_if_deserted(draft: Draft) -> None:
-    if _was_left_empty(draft.match) and holds.is_rematch(draft.match):
+    if _was_left_empty(draft.match) and held_seats.is_rematch(draft.match):
         draft.add(decide.cancel(draft.match, draft.secret, "left"))
 
 
@@ -106,7 +106,7 @@ def _was_left_empty(match: Match) -> bool:
 
 def _part(blocker: str, blocked: str) -> None:
     for awaited, member in ((blocker, blocked), (blocked, blocker)):
-        shared = holds.awaiting(awaited).filter(participants__player_id=member)
+        shared = held_seats.awaiting(awaited).filter(participants__player_id=member)
         for match in queries.matches_of([*shared]):
             commands.change(match.id, partial(leaving.decline_if_held, player=awaited), Sender(blocker))
 

@@ -56,8 +56,8 @@ def _begin(caller: Caller, token_hash: str, password: str | None) -> None:
 
 
 def _guest_with(token_hash: str, caller: Caller) -> Player:
-    holder = store.holder_of(token_hash)
-    guest = Player.objects.filter(id=holder.player, is_guest=True).first() if holder else None
+    owner = store.owner_of(token_hash)
+    guest = Player.objects.filter(id=owner.player, is_guest=True).first() if owner else None
     if guest is None or guest.is_banned or str(guest.id) == caller.player:
         raise NotAGuest
     return guest

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from datetime import datetime
 from itertools import combinations
 
-from games.store import queue
+from games.store import quick_queue
 
 # Two friends should not be able to farm a rating from each other.
 MOST_TOGETHER_IN_A_DAY = 3
 
 
 def may_be_rated(players: Collection[str], now: datetime) -> bool:
-    today = queue.rated_since([*players], now.replace(hour=0, minute=0, second=0, microsecond=0))
+    today = quick_queue.rated_since([*players], now.replace(hour=0, minute=0, second=0, microsecond=0))
     if len({player for player, _ in today}) < len(players):
         return False
     tables = defaultdict(list)

@@ -7,7 +7,7 @@ from games.engine.draft import Draft
 from games.engine.state import Match
 from games.services import commands, formats, queries
 from games.services.commands import Sender
-from games.store import holds, log, queue
+from games.store import held_seats, log, quick_queue
 
 # An offer with a shorter clock cannot wait while its maker plays another match.
 SHORT_CLOCK = 5 * 60
@@ -20,7 +20,7 @@ def leave(draft: Draft, player: str) -> None:
     if player in match.awaited and (player != match.host or formats.may_decline()):
         return draft.add(lobby.decline(match, player, draft.secret))
     is_last = match.status == "waiting" and match.players == [player] and match.host not in (None, player)
-    draft.add(lobby.leave(match, player, draft.secret, is_rematch=is_last and holds.is_rematch(match)))
+    draft.add(lobby.leave(match, player, draft.secret, is_rematch=is_last and held_seats.is_rematch(match)))
 
 
 def decline_if_held(draft: Draft, player: str) -> None:
@@ -55,7 +55,7 @@ def withdraw_hurried_offers(player: str) -> None:
         if match.status == "waiting" and match.awaited and player not in match.awaited and match.moved_by(player):
             leave(draft, player)
 
-    if versions := queue.hurried_lobbies(player, SHORT_CLOCK):
+    if versions := quick_queue.hurried_lobbies(player, SHORT_CLOCK):
         _in_each([stored.match for stored in log.load_many(versions) if stored.match.awaited], player, withdraw)
 
 

@@ -20,7 +20,7 @@ from games.services import commands, present
 from games.services.commands import Sender, command_named
 from games.services.lobby import leaving, quotas, seating
 from games.services.updates import Outcome
-from games.store import locks, log, pulse, queue
+from games.store import heartbeat, locks, log, quick_queue
 
 CLOCK = 30
 PATIENCE = timedelta(seconds=30)
@@ -36,13 +36,13 @@ def quick_match(sender: Sender, players: int = 2) -> Outcome:
 
 
 def _ask(sender: Sender, players: int) -> Outcome:
-    held = _seat_held(sender.player, ticket := queue.renew_ticket(sender.player, players, times.now()))
+    held = _seat_held(sender.player, ticket := quick_queue.renew_ticket(sender.player, players, times.now()))
     if held and ticket and ticket.size == players:
         return Outcome.of(held, present.show(held))
     with sql.transaction():
         locks.for_transaction(f"quick-match:{sender.player}")
         # Another of their devices may have asked meanwhile.
-        if (latest := queue.ticket_of(sender.player)) and latest != ticket:
+        if (latest := quick_queue.ticket_of(sender.player)) and latest != ticket:
             held = _seat_held(sender.player, latest)
             if held and latest.size == players:
                 return Outcome.of(held, present.show(held))
@@ -53,13 +53,13 @@ def _ask(sender: Sender, players: int) -> Outcome:
         if held:
             _give_up(sender.player, held.id)
         outcome = _take_seat(sender, players)
-        queue.issue_ticket(sender.player, outcome.match.id, players, times.now())
+        quick_queue.issue_ticket(sender.player, outcome.match.id, players, times.now())
         return outcome
 
 
 def silent(now: datetime, skipping: Collection[str] = ()) -> list[str]:
     """The players who have stopped asking. An outage is not their silence."""
-    if now - pulse.resumed_at < PATIENCE:
+    if now - heartbeat.resumed_at < PATIENCE:
         return []
     tickets = models.Ticket.objects.filter(asked_at__lte=now - PATIENCE).exclude(player_id__in=skipping)
     return [str(player) for player in tickets.values_list("player_id", flat=True)[:200]]
@@ -85,7 +85,7 @@ def pass_ticket(guest: str, player: str, match_id: str) -> None:
     """In the transaction that hands the match over. Nobody waits in two, so the player's own seat comes first."""
     locks.for_transaction(f"quick-match:{player}")
     for ticket in models.Ticket.objects.select_for_update().filter(player_id=guest, match_id=match_id):
-        if _seat_held(player, queue.ticket_of(player)):
+        if _seat_held(player, quick_queue.ticket_of(player)):
             _give_up(guest, match_id)
         else:
             kept = {"match_id": ticket.match_id, "size": ticket.size, "asked_at": ticket.asked_at}
@@ -93,7 +93,7 @@ def pass_ticket(guest: str, player: str, match_id: str) -> None:
         ticket.delete()
 
 
-def _seat_held(player: str, ticket: queue.Ticket | None) -> Match | None:
+def _seat_held(player: str, ticket: quick_queue.Ticket | None) -> Match | None:
     """The quick match that the player last asked for, if they are still in it."""
     if ticket:
         match = log.load(ticket.match_id).match
@@ -114,7 +114,7 @@ def _take_seat(sender: Sender, size: int) -> Outcome:
     def sit(draft: Draft) -> None:
         seating.sit_down(draft, lobby.join(draft.match, sender.player, invited=True, chance=_chance))
 
-    for match_id in queue.waiting_for(sender.player, size):
+    for match_id in quick_queue.waiting_for(sender.player, size):
         # Its players may have started it or left since the query.
         with suppress(refusals.Conflict, refusals.NotInvited, log.Unreadable):
             return commands.change(match_id, sit, sender)

@@ -11,7 +11,7 @@ from games.engine.draft import Draft
 from games.engine.state import LONGEST_FRESH_CLOCK
 from games.services import commands
 from games.services.updates import Outcome
-from games.store import pulse
+from games.store import heartbeat
 
 BATCH = 200
 
@@ -19,7 +19,7 @@ BATCH = 200
 def due(now: datetime, skipping: Collection[str] = ()) -> list[str]:
     """The matches whose time has come, longest overdue first."""
     rows = models.Match.objects.filter(due_at__lte=now).exclude(id__in=skipping)
-    if (up_for := (now - pulse.resumed_at).total_seconds()) < LONGEST_FRESH_CLOCK:
+    if (up_for := (now - heartbeat.resumed_at).total_seconds()) < LONGEST_FRESH_CLOCK:
         rows = rows.filter(Q(clock_seconds=None) | Q(clock_seconds__lte=int(up_for)))
     return [str(match_id) for match_id in rows.order_by("due_at").values_list("id", flat=True)[:BATCH]]
 
@@ -28,7 +28,7 @@ def lapse(match_id: str, now: datetime) -> Outcome:
     """Does nothing if a move, or another server, has got there first."""
 
     def if_due(draft: Draft) -> None:
-        due_at = draft.match.deadline_after(pulse.resumed_at) or draft.match.due_at
+        due_at = draft.match.deadline_after(heartbeat.resumed_at) or draft.match.due_at
         if due_at and due_at <= now:
             draft.at = max(draft.at, now)
             draft.add(decide.lapse(draft.match, draft.secret))

@@ -61,7 +61,7 @@ class Statistics(Projection):
 
 def _confirmed(suspects: Iterator[UUID]) -> Iterator[Finding]:
     for suspect in suspects:
-        yield from checks.confirmed(partial(_miscounted, [suspect]), partial(standings.hold, [suspect]))
+        yield from checks.confirmed(partial(_miscounted, [suspect]), partial(standings.lock, [suspect]))
 
 
 def _suspects(among: Any = None) -> Iterator[UUID]:

@@ -47,7 +47,7 @@ export class Table {
     this.element = h("div.table", { onkeydown }, this.#box.element, under);
   }
 
-  /** `live` is false for a scene on the way to the match as it is, or from its past. `pause` is the teller's. */
+  /** `live` is false for a scene on the way to the match as it is, or from its past. `pause` is the playback's. */
   draw(match, scene, live, pause) {
     const isMine = live && isMyTurn(match) && !isClosed(match);
     if (match.version !== this.#match?.version || !isMine) {

@@ -18,7 +18,7 @@ import { Seats } from "../seats.js";
 import { api, connection, signedOut } from "../server.js";
 import { headline, recap, sentence } from "../story.js";
 import { isClosed, Table } from "../table.js";
-import { Teller } from "../teller.js";
+import { Playback } from "../playback.js";
 
 export function match(main, signal, { id }) {
   const offline = h("p.notice.afloat", { role: "status" });
@@ -30,7 +30,7 @@ export function match(main, signal, { id }) {
       {
         update(frame) {
           screen ??= new Screen(main, signal, frame.match);
-          screen.teller.hear(frame);
+          screen.playback.hear(frame);
           resolve(undefined);
         },
         presence: (frame) => screen.showPresence(frame),
@@ -65,11 +65,11 @@ class Screen {
   #analysis = h("div");
 
   constructor(main, signal, match) {
-    const [hear, draw] = [(answer) => answer && this.teller.hear(answer), () => this.#draw()];
-    this.teller = new Teller(draw, signal);
+    const [hear, draw] = [(answer) => answer && this.playback.hear(answer), () => this.#draw()];
+    this.playback = new Playback(draw, signal);
     this.lobby = new Lobby(hear, signal);
-    this.resign = button(t("Resign"), async () => hear(await resign(this.teller.match)), ".danger");
-    this.table = new Table(match, hear, () => this.teller.proceed(), this.resign);
+    this.resign = button(t("Resign"), async () => hear(await resign(this.playback.match)), ".danger");
+    this.table = new Table(match, hear, () => this.playback.proceed(), this.resign);
     this.claim = new Claim(hear);
     this.board = match.contest && new ContestBoard(draw);
     this.onward = this.board ?? new Rematch(signal);
@@ -106,9 +106,9 @@ class Screen {
     this.#draw();
   }
 
-  /** Draw what the teller has reached, or the replay's step, or else the match as it stands. */
+  /** Draw what the playback has reached, or the replay's step, or else the match as it stands. */
   #draw() {
-    const { match, events, pause, shown } = this.teller;
+    const { match, events, pause, shown } = this.playback;
     const count = pause ? shown : this.#replayed;
     const [live, past] = [count === null, events.slice(0, count ?? undefined)];
     const scene = live ? sceneNow(match, events) : sceneAfter(match, past);
@@ -146,7 +146,7 @@ class Screen {
   }
 
   #drawLog() {
-    const { match, events, shown } = this.teller;
+    const { match, events, shown } = this.playback;
     if (shown === this.#logged) return;
     const lines = events.slice(this.#logged, shown).map((event) => sentence(match, event));
     this.#log.append(...lines.filter(Boolean).map((line) => h("li", {}, line)));
@@ -155,7 +155,7 @@ class Screen {
   }
 
   #addReplay() {
-    const { stepper, cards } = replay(this.teller.match, this.teller.events, (count) => {
+    const { stepper, cards } = replay(this.playback.match, this.playback.events, (count) => {
       // A headline that shrank would move the replay's buttons from under the finger.
       this.#headline.style.minHeight = `${this.#headline.offsetHeight}px`;
       this.#replayed = count;
@@ -167,7 +167,7 @@ class Screen {
 
   /** What changes with time alone. */
   #tick() {
-    const { match, events, pause } = this.teller;
+    const { match, events, pause } = this.playback;
     this.#countdown.draw(match);
     this.claim.draw(match, events, !pause);
     if (this.#wasClosed === isClosed(match)) return;

@@ -18,21 +18,21 @@ _PASSWORD_PAGES = ("/admin/login", "/admin/password_change", "/account/reset", "
 _MARGIN = 1.5
 
 
-class Way(NamedTuple):
+class Destination(NamedTuple):
     lane: Lane
     rank: Rank = Rank.OTHER
     route: ResolverMatch | None = None
 
 
-def way_for(method: str, path: str) -> Way:
+def destination_of(method: str, path: str) -> Destination:
     if not path.startswith(API_PREFIX):
-        return Way(lanes.PASSWORDS if method == "POST" and path.startswith(_PASSWORD_PAGES) else lanes.SLOW)
+        return Destination(lanes.PASSWORDS if method == "POST" and path.startswith(_PASSWORD_PAGES) else lanes.SLOW)
     if (route := api_route(path)) is None:
-        return Way(lanes.QUICK)
+        return Destination(lanes.QUICK)
     view = getattr(route.func, "cls", None)
     if view is None or not hasattr(view, "lane"):
-        return Way(lanes.QUICK, Rank.OTHER, route)
-    return Way(view.lane, view.rank(**route.kwargs), route)
+        return Destination(lanes.QUICK, Rank.OTHER, route)
+    return Destination(view.lane, view.rank(**route.kwargs), route)
 
 
 def may_refuse() -> bool:
@@ -44,7 +44,7 @@ def turn_away(method: str, path: str) -> Overloaded | None:
     """For a server that can refuse a request without starting the application."""
     if not path.startswith(API_PREFIX):
         return None
-    lane, rank, route = way_for(method, path)
+    lane, rank, route = destination_of(method, path)
     if not isinstance(refusal := lanes.refusal(lane, rank, _MARGIN), Overloaded):
         return None
     count_request(method, route, refusal.status)

@@ -23,7 +23,7 @@ def encode(frame: dict[str, Any]) -> str:
     return orjson.dumps(frame).decode()
 
 
-class Outbox:
+class SendQueue:
     """Putting a frame never waits, so a slow client delays nobody else."""
 
     __slots__ = ("_backlog", "_close_code", "_frames", "_push", "_send", "_writer", "closed", "language", "last_put")

@@ -89,7 +89,7 @@ def test_a_locked_row_holds_up_only_its_own_match(ana, handler):
 
 def test_a_job_in_a_transaction_shares_nothing(database):
     asked = []
-    echo = batching.shared(lambda questions: asked.append([*questions]) or questions)
+    echo = batching.batched(lambda questions: asked.append([*questions]) or questions)
     batching.run([partial(echo, 1), partial(transaction.atomic()(echo), 2), partial(echo, 3)])
     assert asked == [[2], [1, 3]]
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import orjson
 from cachetools import LRUCache
 
-from accounts import stream
+from accounts import player_stream
 from accounts.notices import inbox
-from accounts.stream import LATENESS
+from accounts.player_stream import LATENESS
 from common import times
 from common.api.parsing import Json
 from common.errors import Unauthenticated
@@ -16,8 +16,8 @@ from common.runtime import lanes, tasks
 from common.text import languages
 from games.engine.state import UNFINISHED
 from games.live.hub import POLL_SECONDS, hub
-from games.live.my_notices import NoticeReader
-from games.live.outbox import encode
+from games.live.notice_reader import NoticeReader
+from games.live.send_queue import encode
 from games.live.sockets import Socket
 from games.services import news, present, queries
 from games.services.updates import Update
@@ -27,9 +27,9 @@ from games.store.log import Unreadable
 class Interest:
     """Follows one unfinished match for a socket."""
 
-    def __init__(self, socket: "MySocket", match: Json) -> None:
-        self.socket, self.outbox, self.version = socket, socket.outbox, match["version"]
-        self.room = hub.hold(match["id"])
+    def __init__(self, socket: "PlayerSocket", match: Json) -> None:
+        self.socket, self.send_queue, self.version = socket, socket.send_queue, match["version"]
+        self.room = hub.enter_room(match["id"])
         self.room.add(self)
         hub.check_soon(self.room)
 
@@ -42,7 +42,7 @@ class Interest:
             self.socket.notice(self.room.match_id, update.version)
 
 
-class MySocket(Socket):
+class PlayerSocket(Socket):
     """Rooms bring the moves. The player's stream brings news of matches that are not being followed."""
 
     route = "/ws/v1/me"
@@ -58,11 +58,11 @@ class MySocket(Socket):
         self.opened = False
         self.player = self.caller.player
         self.notices = NoticeReader(
-            self.player, self.outbox, languages.asked_for(self.header(b"accept-language") or "")
+            self.player, self.send_queue, languages.asked_for(self.header(b"accept-language") or "")
         )
-        inboxes.add(self)
+        player_sockets.add(self)
         old_notices, lately, matches = await lanes.run(self._load, has_left=self.has_left)
-        self.outbox.put(encode({"type": "matches", "matches": matches}))
+        self.send_queue.put(encode({"type": "matches", "matches": matches}))
         self.known.update(lately)
         for match in matches:
             self._follow(match)
@@ -72,7 +72,7 @@ class MySocket(Socket):
 
     def leave(self) -> None:
         if self.player:
-            inboxes.remove(self)
+            player_sockets.remove(self)
             self.notices.close()
             if self.reading:
                 self.reading.cancel()
@@ -81,7 +81,7 @@ class MySocket(Socket):
 
     def heartbeat(self) -> None:
         if self.player and self.opened:
-            self.outbox.put(encode({"type": "heartbeat"}))
+            self.send_queue.put(encode({"type": "heartbeat"}))
 
     def notice(self, match_id: str, version: int) -> None:
         if interest := self.interests.get(match_id):
@@ -95,13 +95,13 @@ class MySocket(Socket):
             self.reading = tasks.spawn(self._read_news())
 
     def tell(self, match: Json) -> None:
-        self.outbox.put(encode({"type": "match", "match": match}))
+        self.send_queue.put(encode({"type": "match", "match": match}))
         self._follow(match)
 
     def unfollow(self, match_id: str) -> None:
         if interest := self.interests.pop(match_id, None):
             interest.room.followers.discard(interest)
-            hub.release(interest.room)
+            hub.leave_room(interest.room)
 
     def _follow(self, match: Json) -> None:
         self.known[match["id"]] = match["version"]
@@ -127,30 +127,30 @@ class MySocket(Socket):
         self.reading = None
 
     def _load(self) -> tuple[list[str], dict[str, int], list[Json]]:
-        """The first two came before the socket, and the feeds will yet find them."""
+        """The first two came before the socket, and the streams will yet find them."""
         old_notices = self.notices.earlier()
         lately = queries.changed_for([self.player], times.now() - 2 * LATENESS)
         versions = {match: version for _, match, version in lately}
         return old_notices, versions, present.show_many(queries.unfinished(self.player))
 
 
-class Inboxes:
-    """The `me` sockets in this process, each with the feeds that it listens to."""
+class PlayerSockets:
+    """The `me` sockets in this process, each with the streams that it listens to."""
 
     def __init__(self) -> None:
-        self._stops: dict[MySocket, list[Callable[[], None]]] = {}
+        self._stops: dict[PlayerSocket, list[Callable[[], None]]] = {}
 
     def start(self) -> None:
-        stream.start()
+        player_stream.start()
         tasks.every(POLL_SECONDS, self._retry_reading)
 
-    def add(self, socket: MySocket) -> None:
+    def add(self, socket: PlayerSocket) -> None:
         self._stops[socket] = [
             news.matches.listen(socket.player, lambda change: socket.notice(*change)),
             inbox.arrivals.listen(socket.player, socket.notices.hear),
         ]
 
-    def remove(self, socket: MySocket) -> None:
+    def remove(self, socket: PlayerSocket) -> None:
         for stop in self._stops.pop(socket):
             stop()
 
@@ -160,4 +160,4 @@ class Inboxes:
             socket.notices.read()
 
 
-inboxes = Inboxes()
+player_sockets = PlayerSockets()

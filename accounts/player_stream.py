@@ -28,7 +28,7 @@ class News(Protocol):
 N = TypeVar("N", bound=News)
 
 
-class Feed(Generic[N]):
+class Stream(Generic[N]):
     """One type of news. Each has its own topics, so that a server never hears a type that it does not know.
 
     `stored` finds in the database what some players were sent since a time, as (player, news).
@@ -40,7 +40,7 @@ class Feed(Generic[N]):
         self._prefix, self._kind, self._stored = prefix, kind, stored
         self._listeners: dict[str, list[Callable[[N], None]]] = {}
         self._polled_at = times.now()
-        _feeds.append(self)
+        _streams.append(self)
 
     def topic(self, player: str) -> str:
         return f"{self._prefix}:{player}"
@@ -79,14 +79,14 @@ class Feed(Generic[N]):
         return [*self._stored(players, self._polled_at - LATENESS)]
 
 
-_feeds: list[Feed] = []
+_streams: list[Stream] = []
 
 
 def start() -> None:
-    tasks.every(POLL_SECONDS, _poll_feeds)
+    tasks.every(POLL_SECONDS, _poll_streams)
 
 
-async def _poll_feeds() -> None:
-    for feed in _feeds:
+async def _poll_streams() -> None:
+    for stream in _streams:
         with tasks.surviving("Making up for lost news"):
-            await feed.poll()
+            await stream.poll()

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.apps import apps
 
 from accounts import data_registry
-from accounts.data_registry import Holding
+from accounts.data_registry import PersonalData
 from accounts.models import Block, Device, Player
 from accounts.services.auth import devices
 from games.services.account import deletion
@@ -17,7 +17,7 @@ PERSONAL_COLUMN = re.compile("player|user|email|host|sender|recipient|friend|add
 
 
 def declared():
-    return [model._meta.db_table for holding in data_registry.registered() for model in holding.tables]
+    return [model._meta.db_table for data in data_registry.registered() for model in data.tables]
 
 
 def test_a_table_with_a_column_for_a_player_is_declared_once():
@@ -28,7 +28,7 @@ def test_a_table_with_a_column_for_a_player_is_declared_once():
         if field.related_model is Player or PERSONAL_COLUMN.search(field.attname)
     }
     assert naming - set(declared()) == set() and len(declared()) == len(set(declared()))
-    assert all(holding.export and holding.erase and holding.merge for holding in data_registry.registered())
+    assert all(data.export and data.erase and data.merge for data in data_registry.registered())
 
 
 def test_a_table_that_comes_to_hold_a_players_id_or_name_is_declared(api, member, settings):
@@ -46,7 +46,7 @@ def test_another_apps_holding_joins_the_export_and_the_erasure(ana, monkeypatch)
     erased = []
     monkeypatch.setattr(data_registry, "_by_app", {**data_registry._by_app})
     data_registry.register(
-        "shop", [Holding([], lambda player: {"coins": 3}, lambda player: erased.append(player.name))]
+        "shop", [PersonalData([], lambda player: {"coins": 3}, lambda player: erased.append(player.name))]
     )
     assert ok(ana.get("/me/export"))["coins"] == 3
     ok(ana.post("/me/delete"), 204)

@@ -6,11 +6,11 @@ from collections.abc import Collection
 from cachetools import TTLCache
 
 from accounts.notices import inbox
-from accounts.stream import LATENESS
+from accounts.player_stream import LATENESS
 from common import times
 from common.api.parsing import Json
 from common.runtime import lanes, tasks
-from games.live.outbox import Outbox, encode
+from games.live.send_queue import SendQueue, encode
 
 # A client that is sent more than this within a few seconds reads the rest from its inbox.
 MOST_AT_ONCE = 1000
@@ -19,8 +19,8 @@ MOST_AT_ONCE = 1000
 class NoticeReader:
     """Without `language`, notices are worded in the player's."""
 
-    def __init__(self, player: str, outbox: Outbox, language: str | None) -> None:
-        self._player, self._outbox, self._language = player, outbox, language
+    def __init__(self, player: str, send_queue: SendQueue, language: str | None) -> None:
+        self._player, self._send_queue, self._language = player, send_queue, language
         self._told: TTLCache[str, bool] = TTLCache(MOST_AT_ONCE, 600)
         self._unread: set[str] = set()
         self._reading: asyncio.Task[None] | None = None
@@ -53,7 +53,7 @@ class NoticeReader:
         with tasks.surviving("Reading a player's notices"):
             while entries := [*self._unread]:
                 for notice in await lanes.run(self._show, entries):
-                    self._outbox.put(encode({"type": "notice", "notice": notice}))
+                    self._send_queue.put(encode({"type": "notice", "notice": notice}))
                 self._told.update((entry, True) for entry in entries)
                 self._unread.difference_update(entries)
         self._reading = None

@@ -9,7 +9,7 @@ const STEP_MS = { dice_rolled: 800, tiles_shut: 800, turn_ended: 1400, round_end
 const MOST_BEHIND = 100;
 const JUST_ENDED_MS = 60_000;
 
-export class Teller {
+export class Playback {
   match;
   events = [];
   /** How many of the events have been shown. */

@@ -11,7 +11,7 @@ from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry
 from games.engine.state import Match
-from games.store import holds
+from games.store import held_seats
 from games.store.projections import Projection, Write
 
 
@@ -25,15 +25,15 @@ class Listing(Projection):
 
     def rows(self, match: Match, entries: Sequence[Entry]) -> Mapping[Any, Sequence[Row]]:
         return {
-            models.Match: [match_row(match) | holds.columns(match)],
+            models.Match: [match_row(match) | held_seats.columns(match)],
             models.Participant: participant_rows(match),
-            models.HeldSeat: holds.rows(match),
+            models.HeldSeat: held_seats.rows(match),
         }
 
     def excuse(self, match_id: str, expected: Mapping[Any, Sequence[Row]]) -> Mapping[Any, Sequence[Row]]:
-        if not holds.lagging().filter(id=match_id).exists():
+        if not held_seats.lagging().filter(id=match_id).exists():
             return expected
-        own = {name: value for name, value in expected[models.Match][0].items() if name not in holds.COLUMNS}
+        own = {name: value for name, value in expected[models.Match][0].items() if name not in held_seats.COLUMNS}
         return {model: rows for model, rows in expected.items() if model is not models.HeldSeat} | {models.Match: [own]}
 
 
@@ -85,9 +85,9 @@ def write(match: Match, before: Match | None = None) -> None:
     """Without `before`, nothing is assumed about the rows that are there."""
     # If the first release has started the match, it must go on lagging until a chore has cleared its held seats.
     was_waiting = before is None or before.status == "waiting"
-    sql.upsert(models.Match, [match_row(match) | (holds.columns(match) if was_waiting else {})])
+    sql.upsert(models.Match, [match_row(match) | (held_seats.columns(match) if was_waiting else {})])
     if before is None or (was_waiting and any(seat.held_for for seat in before.seats)):
-        holds.write(match)
+        held_seats.write(match)
     sql.upsert(models.Participant, participant_rows(match))
     if before is None or before.members - match.members:
         models.Participant.objects.filter(match_id=match.id).exclude(player_id__in=match.members).delete()

@@ -15,8 +15,8 @@ from accounts.models import (
     Device,
     Friendship,
     Identity,
-    Letter,
     MailToken,
+    OutgoingEmail,
     Player,
     Report,
     Revocation,
@@ -88,7 +88,7 @@ def _erase_staff_access(player: Player) -> None:
 
 def _erase_mail(player: Player) -> None:
     player.mail_tokens.all().delete()
-    Letter.objects.filter(Q(player=player) | Q(email_key=player.email_key, player=None)).delete()
+    OutgoingEmail.objects.filter(Q(player=player) | Q(email_key=player.email_key, player=None)).delete()
 
 
 def _erase_reports(player: Player) -> None:
@@ -151,7 +151,7 @@ data_registry.register(
             merge="These belong to no player.",
         ),
         PersonalData(
-            [Letter, MailToken],
+            [OutgoingEmail, MailToken],
             export="These last days at most, and repeat the address.",
             erase=_erase_mail,
             merge=_WAYS_IN,

@@ -48,11 +48,11 @@ SCHEDULE: dict[Callable[[], None], int] = {
 
 
 def start() -> None:
-    mailer.courier.start()
+    mailer.worker.start()
     if revocation.is_set_up():
-        revocation.courier.start()
+        revocation.worker.start()
     if settings.WEBHOOK_URL:
-        match_notices.courier.start()
+        match_notices.worker.start()
     if settings.PUSH:
         delivering.start()
     # Each has a loop of its own, so that one which fails skips no other.

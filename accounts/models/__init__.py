@@ -1,4 +1,4 @@
-from accounts.models.access import Device, Identity, Letter, MailToken, Revocation, UsedIdToken
+from accounts.models.access import Device, Identity, MailToken, OutgoingEmail, Revocation, UsedIdToken
 from accounts.models.app import AppSettings
 from accounts.models.conduct import Block, RefusedWord, Report
 from accounts.models.friends import Friendship, FriendState
@@ -13,8 +13,8 @@ __all__ = [
     "FriendState",
     "Friendship",
     "Identity",
-    "Letter",
     "MailToken",
+    "OutgoingEmail",
     "Player",
     "RefusedWord",
     "Report",

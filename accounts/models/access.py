@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models.player import Player
 from common import times
-from common.runtime.jobs.worker import Parcel
+from common.runtime.jobs.worker import QueuedRow
 
 PUSH_SERVICES = ("apns", "apns_sandbox", "fcm", "web")
 
@@ -31,7 +31,7 @@ class Device(models.Model):
     name = models.CharField(_("name"), max_length=100, blank=True)
     # For the webhook. The first release posts every one of these there, so a registration keeps its own apart.
     push_token = models.TextField(blank=True, editable=False)
-    # A registration for our own pushes. Its address is a token or an endpoint, and its queue names the courier.
+    # A registration for our own pushes. Its address is a token or an endpoint, and its queue names the worker.
     push_service = models.CharField(_("push service"), max_length=16, null=True, editable=False)
     push_queue = models.TextField(null=True, editable=False)
     push_address = models.TextField(null=True, editable=False)
@@ -80,7 +80,7 @@ class Identity(models.Model):
         return self.provider or next(named, self.issuer)
 
 
-class Revocation(Parcel):
+class Revocation(QueuedRow):
     """A refresh token that its issuer is still to be told to revoke. It names no player."""
 
     issuer = models.TextField()
@@ -108,7 +108,7 @@ class Purpose(models.TextChoices):
     LINKED = "linked"
 
 
-class Letter(Parcel):
+class OutgoingEmail(QueuedRow):
     """A mail to send. Its token is made only then, so that none is ever stored."""
 
     purpose = models.CharField(max_length=8, choices=Purpose)
@@ -116,7 +116,10 @@ class Letter(Parcel):
     # Only for a warning, which must reach an address that the account may have lost by then.
     address = models.EmailField(default="", db_default="")
     # A reset has none: its address is looked up later, so that a request takes the same time whoever it names.
-    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="letters")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+
+    class Meta(QueuedRow.Meta):
+        db_table = "accounts_letter"
 
     @property
     def lifetime(self) -> timedelta:

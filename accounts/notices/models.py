@@ -8,7 +8,7 @@ from accounts.models import Device
 from accounts.notices.notice import Notice
 from accounts.notices.push.answers import Answer
 from common.db.sql import Row
-from common.runtime.jobs.worker import Parcel
+from common.runtime.jobs.worker import QueuedRow
 
 
 class StoredNotice(models.Model):
@@ -59,7 +59,7 @@ class InboxEntry(StoredNotice):
         ]
 
 
-class PushDelivery(StoredNotice, Parcel):
+class PushDelivery(StoredNotice, QueuedRow):
     """One notice on its way to one device."""
 
     # Counted, because a match's pushes must reach a device in the order in which they were stored.
@@ -68,7 +68,7 @@ class PushDelivery(StoredNotice, Parcel):
     queue = models.TextField()
     # A `your_turn` that also stands for the `match_started` of the same change.
     starts_match = models.BooleanField(default=False)
-    # A courier is sending it, as opposed to waiting for its next try.
+    # A worker is sending it, as opposed to waiting for its next try.
     is_under_way = models.BooleanField(default=False)
     # On its way from the sender's thread to `settle`.
     outcome: tuple[Device, Answer] | None = None

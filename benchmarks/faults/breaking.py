@@ -92,7 +92,7 @@ def plan(count: int, seed: int) -> list[list[Fault]]:
     steps: list[list[Fault]] = []
     for _ in range(count):
         kind = chance.choice([*KINDS])
-        # The long ones outlast a client's patience, the timeout for connecting and the clocks' pulse.
+        # The long ones outlast a client's patience, the timeout for connecting and the clocks' heartbeat.
         seconds = chance.uniform(3, 6) if chance.random() < 0.08 else chance.uniform(0, 0.8)
         fault = Fault(kind, chance.choice(KINDS[kind][1]), seconds)
         if chance.random() < 0.3 and steps and len(steps[-1]) == 1 and steps[-1][0].target != fault.target:

@@ -52,14 +52,14 @@ COLD_MOVES = Lane("hops", 1, seldom=True, patience=20)
 TICKS = Lane("clock", 1)
 LAPSES = Lane("lapses", 2, quick=True)
 UPKEEP = Lane("upkeep", 1, quick=True)
-COURIERS = Lane("couriers", 1)
+COURIERS = Lane("workers", 1)
 CHORES = Lane("chores", 1)
 PROBES = Lane("probes", 1)
 SCRAPES = Lane("metrics", 1, seldom=True)
 
 
 def for_sending(name: str, threads: int) -> Lane:
-    """A courier's own threads, which use no database."""
+    """A worker's own threads, which use no database."""
     return Lane(name, threads)
 
 

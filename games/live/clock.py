@@ -23,15 +23,15 @@ from games.store.log import Unreadable
 
 log = logging.getLogger(__name__)
 TICK_SECONDS = 0.25
-# A pulse that is silent for this long means that no server was up.
+# A heartbeat that is silent for this long means that no server was up.
 OUTAGE = timedelta(seconds=3)
 # PostgreSQL counts as down once it has taken this long over a tick.
 HANG_SECONDS = 3
 RETRY_SECONDS = 10
-# Another server may hold a move that came in time. Within this long it has stored it, or has held all the clocks.
+# Another server may have a move that came in time. Within this long it has stored it, or has paused all the clocks.
 GRACE = timedelta(seconds=0.6)
 # A player whom we refuse has time to come back as told, look at the match and move.
-HOLD = timedelta(seconds=Overloaded.LONGEST_PAUSE + 5)
+PAUSE = timedelta(seconds=Overloaded.LONGEST_PAUSE + 5)
 # An event loop that runs this late may have moves that it has not even read.
 LATE_SECONDS = 0.25
 Chore = Callable[[str, datetime], Any]
@@ -39,7 +39,7 @@ Chore = Callable[[str, datetime], Any]
 
 class Clock:
     def __init__(self) -> None:
-        # A server that starts beside others finds their pulse fresh. One without Redis has no others.
+        # A server that starts beside others finds their heartbeat fresh. One without Redis has no others.
         self._tolerance = 2 * heartbeat.BEAT if settings.REDIS_URL else timedelta(0)
         # What is being seen to, or has just failed, each with the time at which it may be taken up again.
         self._busy: dict[str, float] = {}
@@ -61,10 +61,10 @@ class Clock:
         tolerance = self._tolerance
         # If this tick fails, the next one gives fresh clocks however short the break was.
         self._tolerance = timedelta(0)
-        began, hold = time.monotonic(), HOLD if self._may_have_cost_a_turn() else timedelta(0)
+        began, pause = time.monotonic(), PAUSE if self._may_have_cost_a_turn() else timedelta(0)
         # No timeout may overtake a move that has arrived.
         until = times.now() - max(self._grace, timedelta(seconds=lanes.longest_wait(lanes.Rank.MOVE)))
-        now, chores = await _watched(lanes.start(look, tolerance, [*self._busy], until, hold, lane=lanes.TICKS))
+        now, chores = await _watched(lanes.start(look, tolerance, [*self._busy], until, pause, lane=lanes.TICKS))
         self._tolerance, self._looked_at, self._ticked_at = OUTAGE, began, time.monotonic()
         hub.show_new_deadlines(heartbeat.resumed_at)
         for chore, key in chores:
@@ -91,12 +91,12 @@ class Clock:
 
 
 def look(
-    tolerance: timedelta, busy: list[str], until: datetime | None = None, hold: timedelta = timedelta(0)
+    tolerance: timedelta, busy: list[str], until: datetime | None = None, pause: timedelta = timedelta(0)
 ) -> tuple[datetime, list[tuple[Chore, str]]]:
     """Beat, and return the time up to which work is due, now or `until`, with that work."""
-    now = heartbeat.beat(tolerance, hold)
+    now = heartbeat.beat(tolerance, pause)
     now = min(now, until or now)
-    if heartbeat.held_until and now < heartbeat.held_until:
+    if heartbeat.paused_until and now < heartbeat.paused_until:
         return now, []
     chores: list[tuple[Chore, str]] = [(clocks.lapse, match_id) for match_id in clocks.due(now, busy)]
     return now, chores + [(quick_matches.free_seat, player) for player in quick_matches.silent(now, busy)]

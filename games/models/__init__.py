@@ -2,17 +2,17 @@ from games.models.derived import HeldSeat, Match, Participant
 from games.models.log import Event, LocalName, Receipt, Secret
 from games.models.merges import Merge
 from games.models.statistics import Rating, Rerating, Result, Standing
-from games.models.upkeep import Notification, Pulse, Reminder, Ticket
+from games.models.upkeep import Heartbeat, Notification, Reminder, Ticket
 
 __all__ = [
     "Event",
+    "Heartbeat",
     "HeldSeat",
     "LocalName",
     "Match",
     "Merge",
     "Notification",
     "Participant",
-    "Pulse",
     "Rating",
     "Receipt",
     "Reminder",

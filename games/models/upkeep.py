@@ -2,17 +2,18 @@
 
 from django.db import models
 
-from common.runtime.jobs.worker import Parcel
+from common.runtime.jobs.worker import QueuedRow
 
 
-class Pulse(models.Model):
+class Heartbeat(models.Model):
     """One row: when a server last showed that it was up, when the last outage ended, and until when clocks wait."""
 
     beat_at = models.DateTimeField()
     resumed_at = models.DateTimeField()
-    held_until = models.DateTimeField(null=True)
+    paused_until = models.DateTimeField(null=True, db_column="held_until")
 
     class Meta:
+        db_table = "games_pulse"
         default_permissions = ()
 
 
@@ -40,7 +41,7 @@ class Reminder(models.Model):
         default_permissions = ()
 
 
-class Notification(Parcel):
+class Notification(QueuedRow):
     """A notice on its way to the webhook. `player_id` is its recipient."""
 
     type = models.CharField(max_length=32)

@@ -10,23 +10,26 @@ BEAT = timedelta(seconds=0.5)
 
 # When the last outage ended, as of this process's last beat.
 resumed_at = datetime.fromtimestamp(0, UTC)
-held_until: datetime | None = None
+paused_until: datetime | None = None
 
 
-def beat(tolerance: timedelta, hold: timedelta = timedelta(0)) -> datetime:
+def beat(tolerance: timedelta, pause: timedelta = timedelta(0)) -> datetime:
     """Show that a server can take moves, and return the time. A longer silence than `tolerance` was an outage.
 
-    An overloaded server gives a `hold`: for that long, no server lets a clock run out.
+    An overloaded server gives a `pause`: for that long, no server lets a clock run out.
     """
-    global resumed_at, held_until
+    global resumed_at, paused_until
     append.check()
     first = times.now()
-    pulse, _ = models.Pulse.objects.get_or_create(id=1, defaults={"beat_at": first, "resumed_at": first})
+    heartbeat, _ = models.Heartbeat.objects.get_or_create(id=1, defaults={"beat_at": first, "resumed_at": first})
     now = times.now()
-    changes = {"held_until": now + hold} if hold else {}
-    if now - pulse.beat_at >= tolerance:
+    changes = {"paused_until": now + pause} if pause else {}
+    if now - heartbeat.beat_at >= tolerance:
         changes["resumed_at"] = now
-    if changes or now - pulse.beat_at >= BEAT:
-        models.Pulse.objects.filter(id=1).update(beat_at=now, **changes)
-    resumed_at, held_until = changes.get("resumed_at", pulse.resumed_at), changes.get("held_until", pulse.held_until)
+    if changes or now - heartbeat.beat_at >= BEAT:
+        models.Heartbeat.objects.filter(id=1).update(beat_at=now, **changes)
+    resumed_at, paused_until = (
+        changes.get("resumed_at", heartbeat.resumed_at),
+        changes.get("paused_until", heartbeat.paused_until),
+    )
     return now

@@ -6,10 +6,10 @@ from tests.support.neighbours import Issuer, Mailbox
 
 
 class PromptMailbox(Mailbox):
-    """With no server in this process, looking into the mailbox is what runs the courier."""
+    """With no server in this process, looking into the mailbox is what runs the worker."""
 
     def deliver(self):
-        mailer.courier.settle([mailer.courier.attempt(*claimed) for claimed in mailer.courier.claim()])
+        mailer.worker.settle([mailer.worker.attempt(*claimed) for claimed in mailer.worker.claim()])
         return self.mails
 
     def take(self, address):

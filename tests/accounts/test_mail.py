@@ -3,7 +3,7 @@ import threading
 import pytest
 from aiosmtpd.smtp import AuthResult
 
-from accounts.models import Letter, MailToken
+from accounts.models import MailToken, OutgoingEmail
 from accounts.services.mail import mailer, smtp
 from tests.support.client import PASSWORD, invalid, ok, refused
 from tests.support.database import dump
@@ -162,13 +162,13 @@ def test_mail_waits_for_a_dead_server_and_is_given_up_after_a_day(api, mailbox, 
     for seconds in (0, 1, 2, 24 * 3600):
         clock.run(seconds)
         assert mailbox.deliver() == []
-        pauses += [round((letter.due_at - clock.time).total_seconds()) for letter in Letter.objects.all()]
+        pauses += [round((letter.due_at - clock.time).total_seconds()) for letter in OutgoingEmail.objects.all()]
     assert pauses == [1, 2, 4]
     api.register(email=ADDRESS)
     mailbox.deliver()
     settings.EMAIL_PORT = mailbox.port
     clock.run(1)
-    assert mailbox.token(ADDRESS) and not Letter.objects.exists()
+    assert mailbox.token(ADDRESS) and not OutgoingEmail.objects.exists()
 
 
 def test_mail_is_in_the_players_language(api, mailbox):
@@ -179,9 +179,9 @@ def test_mail_is_in_the_players_language(api, mailbox):
 
 def test_a_mail_that_cannot_be_made_holds_up_no_other(api, mailbox):
     api.register(email="bad@example.org")
-    Letter.objects.update(purpose="unknown")
+    OutgoingEmail.objects.update(purpose="unknown")
     api.register(email=ADDRESS)
-    assert mailbox.token(ADDRESS) and Letter.objects.get().attempts == 1
+    assert mailbox.token(ADDRESS) and OutgoingEmail.objects.get().attempts == 1
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_only_a_5xx_about_the_recipient_or_the_message_is_final(api, mailbox, cl
     )
     mailbox.replies = {}
     clock.run(1)
-    assert len(mailbox.deliver()) == (0 if is_final else 1) and not Letter.objects.exists()
+    assert len(mailbox.deliver()) == (0 if is_final else 1) and not OutgoingEmail.objects.exists()
 
 
 def test_mail_waits_for_our_own_password_to_be_mended(api, mailbox, settings, clock, caplog):
@@ -230,7 +230,7 @@ def test_a_mail_server_has_longer_to_accept_a_mail_than_to_greet_us(api, mailbox
     api.register(email=ADDRESS)
     mailbox.stalling = "DATA"
     threading.Timer(1, setattr, [mailbox, "stalling", None]).start()
-    assert len(mailbox.deliver()) == 1 and not Letter.objects.exists()
+    assert len(mailbox.deliver()) == 1 and not OutgoingEmail.objects.exists()
 
 
 @pytest.mark.parametrize("fault", [{"stalling": "QUIT"}, {"replies": {"QUIT": "500 " + "x" * 9000}}])
@@ -238,7 +238,7 @@ def test_a_mail_that_was_accepted_is_sent_however_the_goodbye_goes(api, mailbox,
     monkeypatch.setattr(smtp, "QUIT_SECONDS", 0.2)
     vars(mailbox).update(fault)
     api.register(email=ADDRESS)
-    assert len(mailbox.deliver()) == 1 and not Letter.objects.exists()
+    assert len(mailbox.deliver()) == 1 and not OutgoingEmail.objects.exists()
 
 
 @pytest.mark.parametrize(("seconds", "sent"), [(3590, {ADDRESS, "bia@example.org"}), (3600, {"bia@example.org"})])
@@ -247,4 +247,4 @@ def test_a_reset_that_has_waited_for_an_hour_is_not_sent(api, member, mailbox, c
     api.register(email="bia@example.org")
     clock.run(seconds)
     assert {each["To"] for each in mailbox.deliver()} == sent
-    assert MailToken.objects.count() == len(sent) and not Letter.objects.exists()
+    assert MailToken.objects.count() == len(sent) and not OutgoingEmail.objects.exists()

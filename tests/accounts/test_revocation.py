@@ -21,8 +21,8 @@ def apple(settings, tmp_path, monkeypatch):
 
 
 def deliver():
-    courier = revocation.courier
-    courier.settle([courier.attempt(*claimed) for claimed in courier.claim()])
+    worker = revocation.worker
+    worker.settle([worker.attempt(*claimed) for claimed in worker.claim()])
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import pytest
 from django.utils.http import http_date
 
 from games.models import Notification
-from games.services.notices.webhook import courier
+from games.services.notices.webhook import worker
 from tests.support.neighbours import Receiver
 
 
@@ -23,7 +23,7 @@ def relay(ana, clock, settings):
 
 
 def pauses_after_a_try(clock):
-    courier.settle([courier.attempt(*claimed) for claimed in courier.claim()])
+    worker.settle([worker.attempt(*claimed) for claimed in worker.claim()])
     return [round((row.due_at - clock.time).total_seconds()) for row in Notification.objects.all()]
 
 

@@ -7,7 +7,7 @@ import pytest
 from accounts.notices.models import InboxEntry
 from games.models import Notification, Reminder
 from games.services.notices import reminders
-from games.services.notices.webhook import courier
+from games.services.notices.webhook import worker
 from games.services.play import moderation
 from tests.support.challenges import finished
 from tests.support.client import LOCAL, ME, OPEN, befriend, ok, play_out
@@ -24,8 +24,8 @@ def posted(api, clock, settings):
         settings.WEBHOOK_URL, settings.WEBHOOK_KEY = receiver.url, Receiver.KEY
 
         def deliver():
-            claimed = courier.claim()
-            courier.settle([courier.attempt(*one) for one in claimed])
+            claimed = worker.claim()
+            worker.settle([worker.attempt(*one) for one in claimed])
             assert not Notification.objects.exists()
             return receiver.take(sum(send is not None for _, send in claimed))
 

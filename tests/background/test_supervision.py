@@ -23,7 +23,7 @@ def fail():
 async def test_a_failing_chore_skips_no_other_and_is_tried_again(monkeypatch, caplog):
     runs, loop = asyncio.Queue(), asyncio.get_running_loop()
     monkeypatch.setattr(chores, "SCHEDULE", {fail: 0.01, lambda: loop.call_soon_threadsafe(runs.put_nowait, 1): 0.01})
-    monkeypatch.setattr(chores.mail.courier, "start", lambda: None)
+    monkeypatch.setattr(chores.mail.worker, "start", lambda: None)
     chores.start()
     async with asyncio.timeout(30):
         while caplog.text.count("fail failed") < 3:

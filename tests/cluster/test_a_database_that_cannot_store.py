@@ -107,7 +107,7 @@ def test_a_standby_gives_503_and_then_play_once_it_is_promoted(tmp_path):
         match = ana.create()
         primary.execute("UPDATE accounts_device SET last_seen = last_seen - interval '1 hour'")
         with Postgres(primary=primary) as standby, Server(tmp_path, DATABASE_URL=standby.url) as server:
-            # The other server keeps the pulse fresh, and nobody has tried a move here yet.
+            # The other server keeps the heartbeat fresh, and nobody has tried a move here yet.
             refused(server.start().http.get("/readyz"), 503, "unavailable")
             for response in (ana.on(server).command(match, "roll"), server.api.post("/auth/guest")):
                 refused(response, 503, "unavailable")

@@ -119,7 +119,7 @@ def test_a_later_push_that_is_claimed_with_a_retry_takes_its_place(apns, ana, cl
 @pytest.mark.parametrize("fate", ["accepted", "refused", "its server dies"])
 def test_a_later_push_waits_for_one_that_is_under_way(apns, ana, clock, fate):
     tell(ana, "challenge_declined", match=MATCH)
-    (earlier,) = (elsewhere := delivering.PushCourier("apns")).claim()
+    (earlier,) = (elsewhere := delivering.PushWorker("apns")).claim()
     tell(ana, "match_finished", match=MATCH)
     assert (deliver(), apns.tried) == ([LEASE.seconds, 1], [])
     apns.replies = [reply(429)] if fate == "refused" else []

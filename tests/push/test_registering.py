@@ -59,7 +59,7 @@ def test_a_wrong_registration_names_its_field_and_leaves_the_last_one(services, 
 
 
 def test_an_endpoint_must_be_https_at_a_known_service(ana, settings, monkeypatch):
-    """This process runs no courier, so nothing is sent."""
+    """This process runs no worker, so nothing is sent."""
     monkeypatch.setenv("STB_PUSH", '{"web": {"contact": "mailto:ops@example.org"}}')
     settings.PUSH, keys = env.push(), Browser().keys
     for endpoint, queue in {
@@ -119,7 +119,7 @@ def test_a_device_has_one_token_and_is_never_pushed_to_twice(services, ana, bia,
         )
         posts = []
         ana.against(bia)
-        webhook.courier.settle([webhook.courier.attempt(*claimed) for claimed in webhook.courier.claim()])
+        webhook.worker.settle([webhook.worker.attempt(*claimed) for claimed in webhook.worker.claim()])
     assert posts and all(b'"push_tokens":[]' in post for post in posts)
     assert deliver() == [] and len(services.apns.accepted) == 1
     set_for_the_webhook(ana, "new")

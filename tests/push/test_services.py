@@ -94,9 +94,9 @@ def test_a_dead_tokens_answer_spares_the_one_that_has_replaced_it(services, ana)
     services.apns.register(ana)
     services.apns.replies = [reply(410, {"reason": "Unregistered", "timestamp": 2e12})]
     tell(ana)
-    outcome = (courier := delivering.courier_for("apns")).attempt(*courier.claim()[0])
+    outcome = (worker := delivering.worker_for("apns")).attempt(*worker.claim()[0])
     services.apns.register(ana)
-    courier.settle([outcome])
+    worker.settle([outcome])
     assert service_of(ana) == "apns"
 
 

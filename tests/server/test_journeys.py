@@ -104,7 +104,7 @@ def test_a_server_stops_without_waiting_for_the_mail_server_and_keeps_the_mail(t
         server.start().api.register(email="ana@example.org")
         mailbox.take("ana@example.org")
         assert server.stop() == 0
-        assert server.shell("print(Letter.objects.get().attempts)") == "0"
+        assert server.shell("print(OutgoingEmail.objects.get().attempts)") == "0"
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""The courier's leases and verdicts, with senders that a test holds back or fails."""
+"""The worker's leases and verdicts, with senders that a test holds back or fails."""
 
 import asyncio
 import threading
@@ -8,31 +8,31 @@ from datetime import timedelta
 import pytest
 from django.db import OperationalError, connections
 
-from accounts.models import Letter
+from accounts.models import OutgoingEmail
 from common import times
 from common.runtime import lanes
-from common.runtime.jobs.worker import LEASE, THREADS, Courier, GiveUp, TryLater
+from common.runtime.jobs.worker import LEASE, THREADS, GiveUp, TryLater, Worker
 from tests.support.programs import eventually
 from tests.support.threads import at_once
 
 
 def post(name="a"):
-    return Letter.objects.create(purpose="confirm", email_key=name, created_at=times.now(), due_at=times.now())
+    return OutgoingEmail.objects.create(purpose="confirm", email_key=name, created_at=times.now(), due_at=times.now())
 
 
 def failing(error):
     def send():
         raise error
 
-    return Courier(Letter, lambda letter: send)
+    return Worker(OutgoingEmail, lambda letter: send)
 
 
 def idle():
-    return Courier(Letter, lambda letter: None)
+    return Worker(OutgoingEmail, lambda letter: None)
 
 
-def deliver(courier):
-    courier.settle([courier.attempt(*claimed) for claimed in courier.claim()])
+def deliver(worker):
+    worker.settle([worker.attempt(*claimed) for claimed in worker.claim()])
 
 
 @pytest.fixture
@@ -43,15 +43,15 @@ def own_lane(database, monkeypatch):
 
 @contextmanager
 def delivering():
-    """A courier at work, and what it has begun to send. Letters named "slow" take until the block ends."""
+    """A worker at work, and what it has begun to send. Letters named "slow" take until the block ends."""
     begun, go_on = [], threading.Event()
 
     def send(letter):
         begun.append(letter.email_key)
         assert letter.email_key != "slow" or go_on.wait(60)
 
-    courier = Courier(Letter, lambda letter: lambda: send(letter))
-    thread = threading.Thread(target=lambda: asyncio.run(courier.deliver()), daemon=True)
+    worker = Worker(OutgoingEmail, lambda letter: lambda: send(letter))
+    thread = threading.Thread(target=lambda: asyncio.run(worker.deliver()), daemon=True)
     thread.start()
     try:
         eventually(lambda: begun)
@@ -62,7 +62,7 @@ def delivering():
     assert not thread.is_alive()
 
 
-def test_a_parcel_is_left_to_its_courier_until_the_lease_runs_out(clock):
+def test_a_parcel_is_left_to_its_worker_until_the_lease_runs_out(clock):
     letter = post()
     assert idle().claim() == [(letter, None)]
     clock.run(LEASE.seconds - 1)
@@ -83,20 +83,20 @@ def test_a_claim_that_overlaps_another_takes_none_of_its_parcels(database):
         if connections["default"].vendor == "postgresql" and not rivals:
             rivals.extend(at_once([claim_without_waiting]))
 
-    first = Courier(Letter, prepare).claim(2)
+    first = Worker(OutgoingEmail, prepare).claim(2)
     assert [len(claim) for claim in rivals] == ([2] if connections["default"].vendor == "postgresql" else [])
     claims = [first, *rivals, *at_once([idle().claim] * 4)]
     assert sorted(letter.id for claim in claims for letter, _ in claim) == sorted(letter.id for letter in letters)
 
 
-def test_a_courier_whose_lease_ran_out_leaves_the_next_ones_alone(clock):
+def test_a_worker_whose_lease_ran_out_leaves_the_next_ones_alone(clock):
     post()
-    [(late, send)] = (courier := failing(OSError())).claim()
+    [(late, send)] = (worker := failing(OSError())).claim()
     clock.run(LEASE.seconds)
     [(taken, _)] = idle().claim()
-    courier.renew([late])
-    courier.settle([courier.attempt(late, send)])
-    assert Letter.objects.values_list("due_at", "attempts").get() == (taken.due_at, 0)
+    worker.renew([late])
+    worker.settle([worker.attempt(late, send)])
+    assert OutgoingEmail.objects.values_list("due_at", "attempts").get() == (taken.due_at, 0)
 
 
 def test_the_lease_is_renewed_for_as_long_as_a_send_takes(own_lane, clock):
@@ -104,9 +104,9 @@ def test_the_lease_is_renewed_for_as_long_as_a_send_takes(own_lane, clock):
     with delivering() as begun:
         for _ in range(3):
             clock.run_without_ticking(LEASE.seconds / 2)
-            eventually(lambda: Letter.objects.get().due_at > clock.time + LEASE * 0.9, 10)
+            eventually(lambda: OutgoingEmail.objects.get().due_at > clock.time + LEASE * 0.9, 10)
             assert idle().claim() == []
-    assert begun == ["slow"] and not Letter.objects.exists()
+    assert begun == ["slow"] and not OutgoingEmail.objects.exists()
 
 
 def test_a_slow_parcel_holds_up_no_other(own_lane):
@@ -114,11 +114,11 @@ def test_a_slow_parcel_holds_up_no_other(own_lane):
     with delivering() as begun:
         for _ in range(3 * THREADS):
             post("after it")
-        eventually(lambda: Letter.objects.count() == 1, 10)
-    assert len(begun) == 2 + 3 * THREADS and not Letter.objects.exists()
+        eventually(lambda: OutgoingEmail.objects.count() == 1, 10)
+    assert len(begun) == 2 + 3 * THREADS and not OutgoingEmail.objects.exists()
 
 
-def test_a_courier_leaves_to_others_what_it_has_no_thread_for(own_lane):
+def test_a_worker_leaves_to_others_what_it_has_no_thread_for(own_lane):
     for _ in range(THREADS + 1):
         post("slow")
     with delivering():
@@ -131,24 +131,24 @@ def test_what_was_sent_while_the_database_was_away_is_settled_later(own_lane, mo
 
     async def deliver_twice():
         with monkeypatch.context() as patch, suppress(OperationalError):
-            patch.setattr(courier, "settle", away)
-            await courier.deliver()
-        await courier.deliver()
+            patch.setattr(worker, "settle", away)
+            await worker.deliver()
+        await worker.deliver()
 
     letter, sent = post(), []
-    courier = Courier(Letter, lambda letter: lambda: sent.append(letter))
+    worker = Worker(OutgoingEmail, lambda letter: lambda: sent.append(letter))
     asyncio.run(asyncio.wait_for(deliver_twice(), 30))
-    assert sent == [letter] and not Letter.objects.exists()
+    assert sent == [letter] and not OutgoingEmail.objects.exists()
 
 
 def test_a_sender_gives_up_and_says_why(database, caplog):
     post()
     deliver(failing(GiveUp("BadDeviceToken")))
-    assert "failed (BadDeviceToken) and is given up" in caplog.text and not Letter.objects.exists()
+    assert "failed (BadDeviceToken) and is given up" in caplog.text and not OutgoingEmail.objects.exists()
 
 
 @pytest.mark.parametrize(("asked", "pauses"), [(-5, [1]), (7200, [7200]), (24 * 3600, [])])
 def test_a_sender_can_put_a_try_off_but_not_past_the_expiry(clock, asked, pauses):
     post()
     deliver(failing(TryLater("busy", clock.time + timedelta(seconds=asked))))
-    assert [round((letter.due_at - clock.time).total_seconds()) for letter in Letter.objects.all()] == pauses
+    assert [round((letter.due_at - clock.time).total_seconds()) for letter in OutgoingEmail.objects.all()] == pauses

@@ -94,28 +94,28 @@ def test_a_job_in_a_transaction_shares_nothing(database):
     assert asked == [[2], [1, 3]]
 
 
-def pulse(number):
+def heartbeat(number):
     return {"id": number, "beat_at": "2030-01-01 00:00:00", "resumed_at": "2030-01-01 00:00:00"}
 
 
 def test_held_back_writes_keep_their_order_and_stand_or_fall_together(database):
     with sql.transaction():
-        sql.insert(models.Pulse, [pulse(1)])
-        assert models.Pulse.objects.count() == 1
-        sql.insert(models.Pulse, [pulse(2)])
+        sql.insert(models.Heartbeat, [heartbeat(1)])
+        assert models.Heartbeat.objects.count() == 1
+        sql.insert(models.Heartbeat, [heartbeat(2)])
         assert sql.run("SELECT count(*) FROM games_pulse")[0][0] == 2
-        sql.insert(models.Pulse, [pulse(3)])
+        sql.insert(models.Heartbeat, [heartbeat(3)])
     with pytest.raises(IntegrityError), sql.transaction():
-        sql.insert(models.Pulse, [pulse(4)])
-        sql.insert(models.Pulse, [pulse(1)])
+        sql.insert(models.Heartbeat, [heartbeat(4)])
+        sql.insert(models.Heartbeat, [heartbeat(1)])
     with pytest.raises(ZeroDivisionError), sql.transaction():
-        sql.insert(models.Pulse, [pulse(5)])
+        sql.insert(models.Heartbeat, [heartbeat(5)])
         _ = 1 / 0
     with transaction.atomic():
         with sql.transaction():
-            sql.insert(models.Pulse, [pulse(6)])
+            sql.insert(models.Heartbeat, [heartbeat(6)])
         transaction.set_rollback(True)
-    assert sorted(models.Pulse.objects.values_list("id", flat=True)) == [1, 2, 3]
+    assert sorted(models.Heartbeat.objects.values_list("id", flat=True)) == [1, 2, 3]
 
 
 @pytest.mark.parametrize("name", ["'); DROP TABLE games_event; --", "\\'", "100%s $1 \\x00", "李雷"])

@@ -1,4 +1,4 @@
-"""Do in this thread what a server's push couriers would."""
+"""Do in this thread what a server's push workers would."""
 
 from accounts.notices import posting
 from accounts.notices.models import PushDelivery
@@ -15,8 +15,8 @@ def tell(player, type="staff_message", /, **fields):
 def deliver():
     """Try all that is due. Return the seconds until each remaining delivery's next try."""
     while queues := delivering.queues_with_work():
-        for courier in map(delivering.courier_for, queues):
-            courier.settle([courier.attempt(*claimed) for claimed in courier.claim()])
+        for worker in map(delivering.worker_for, queues):
+            worker.settle([worker.attempt(*claimed) for claimed in worker.claim()])
     return [round((row.due_at - times.now()).total_seconds()) for row in PushDelivery.objects.order_by("id")]
 
 

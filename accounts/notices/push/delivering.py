@@ -1,4 +1,4 @@
-"""Deliver the queued pushes. Each service has a queue, with a courier and threads to itself."""
+"""Deliver the queued pushes. Each service has a queue, with a worker and threads to itself."""
 
 import asyncio
 import random
@@ -24,17 +24,17 @@ from common.runtime.jobs.worker import (
     LONGEST_PAUSE,
     POLL_SECONDS,
     THREADS,
-    Courier,
     GiveUp,
     Sending,
     TryLater,
+    Worker,
 )
 
 # How often a push looks whether the one before it has ended.
 BEHIND_ANOTHER = timedelta(seconds=1)
 
 
-class PushCourier(Courier[PushDelivery]):
+class PushWorker(Worker[PushDelivery]):
     def __init__(self, queue: str) -> None:
         super().__init__(PushDelivery, _prepare, only=Q(queue=queue), name=f"PushDelivery:{queue}")
 
@@ -52,26 +52,26 @@ class PushCourier(Courier[PushDelivery]):
             super().settle(outcomes)
 
 
-courier_for = cache(PushCourier)
+worker_for = cache(PushWorker)
 
 
 def start() -> None:
-    """One loop looks for work for all the couriers, so that an idle server asks one question and not one for each."""
+    """One loop looks for work for all the workers, so that an idle server asks one question and not one for each."""
     runs: dict[str, asyncio.Task[None]] = {}
 
-    async def wake_couriers() -> None:
+    async def wake_workers() -> None:
         busy = [queue for queue, run in runs.items() if not run.done()]
         for queue in await lanes.run(queues_with_work, busy, lane=lanes.COURIERS):
             runs[queue] = tasks.spawn(_empty(queue))
 
-    tasks.every(POLL_SECONDS, wake_couriers)
+    tasks.every(POLL_SECONDS, wake_workers)
 
 
 async def _empty(queue: str) -> None:
     """After a failure it goes on, since it may have pushes under way whose leases it must renew."""
     while True:
         with tasks.surviving(f"Pushing to {queue}"):
-            return await courier_for(queue).deliver()
+            return await worker_for(queue).deliver()
         await asyncio.sleep(POLL_SECONDS)
 
 

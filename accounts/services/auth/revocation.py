@@ -16,7 +16,7 @@ from accounts.models import Identity, Revocation
 from accounts.services.auth import openid
 from common import times
 from common.apple import AppleKey
-from common.runtime.jobs.worker import Courier, GiveUp, Sending, TryLater, retry_after
+from common.runtime.jobs.worker import GiveUp, Sending, TryLater, Worker, retry_after
 
 log = logging.getLogger(__name__)
 SECRET_SECONDS = 300
@@ -107,4 +107,4 @@ def _subject_of(id_token: str) -> str:
     return jwt.decode(id_token, options={"verify_signature": False})["sub"]
 
 
-courier = Courier(Revocation, _prepare)
+worker = Worker(Revocation, _prepare)

@@ -11,12 +11,12 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
-from accounts.models import Letter, MailToken, Player
+from accounts.models import MailToken, OutgoingEmail, Player
 from accounts.services.auth.tokens import hash_token, new_token
 from accounts.services.mail import smtp
 from common import limits, times
 from common.errors import Invalid, RateLimited
-from common.runtime.jobs.worker import Courier, Sending
+from common.runtime.jobs.worker import Sending, Worker
 from common.text.folding import fold
 
 LIFETIMES = {"confirm": timedelta(days=3), "reset": timedelta(hours=1)}
@@ -69,35 +69,35 @@ def _post(purpose: str, email: str, player: Player | None = None) -> None:
 def _queue(purpose: str, email: str, **fields: object) -> None:
     limits.MAILS_RECEIVED.hit(f"{purpose}:{fold(email)}")
     now = times.now()
-    Letter.objects.create(purpose=purpose, email_key=fold(email), created_at=now, due_at=now, **fields)
+    OutgoingEmail.objects.create(purpose=purpose, email_key=fold(email), created_at=now, due_at=now, **fields)
 
 
 def _address_for(player: Player, purpose: str) -> str:
     return player.confirmed_email if purpose == "reset" else player.unconfirmed_email
 
 
-def _prepare(letter: Letter) -> Sending | None:
-    player = letter.player or Player.objects.filter(email_key=letter.email_key, email_confirmed=True).first()
-    if player is None or fold(address := letter.address or _address_for(player, letter.purpose)) != letter.email_key:
+def _prepare(queued: OutgoingEmail) -> Sending | None:
+    player = queued.player or Player.objects.filter(email_key=queued.email_key, email_confirmed=True).first()
+    if player is None or fold(address := queued.address or _address_for(player, queued.purpose)) != queued.email_key:
         return None
     context = {
-        "link": None if letter.address else _new_link(player, letter),
+        "link": None if queued.address else _new_link(player, queued),
         "unproven": player.identities.filter(is_unproven=True),
     }
     with translation.override(player.language):
-        subject, _, body = render_to_string(f"accounts/{letter.purpose}.txt", context).partition("\n\n")
+        subject, _, body = render_to_string(f"accounts/{queued.purpose}.txt", context).partition("\n\n")
     return partial(smtp.send, EmailMessage(subject.strip(), body, to=[address]))
 
 
-def _new_link(player: Player, letter: Letter) -> str:
+def _new_link(player: Player, queued: OutgoingEmail) -> str:
     token = new_token()
     player.mail_tokens.create(
         token_hash=hash_token(token),
-        purpose=letter.purpose,
-        email_key=letter.email_key,
-        expires_at=times.now() + LIFETIMES[letter.purpose],
+        purpose=queued.purpose,
+        email_key=queued.email_key,
+        expires_at=times.now() + LIFETIMES[queued.purpose],
     )
-    return f"{settings.PUBLIC_URL}{reverse(letter.purpose)}?token={token}"
+    return f"{settings.PUBLIC_URL}{reverse(queued.purpose)}?token={token}"
 
 
-courier = Courier(Letter, _prepare)
+worker = Worker(OutgoingEmail, _prepare, name="Letter")

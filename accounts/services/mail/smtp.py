@@ -1,4 +1,4 @@
-"""Hand one mail to the mail server, and tell the courier what its answer means."""
+"""Hand one mail to the mail server, and tell the worker what its answer means."""
 
 from contextlib import suppress
 from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPResponseException

@@ -17,13 +17,13 @@ from common.runtime import lanes, tasks
 log = logging.getLogger(__name__)
 POLL_SECONDS = 0.25
 THREADS = 8
-# A server that dies while sending leaves its parcels to the others after this long. A live one renews its leases.
+# A server that dies while sending leaves its jobs to the others after this long. A live one renews its leases.
 LEASE = timedelta(seconds=30)
 RENEW_AFTER = timedelta(seconds=10)
 LONGEST_PAUSE = 3600
 GIVE_UP_AFTER = timedelta(days=1)
 
-# Sends one parcel, raising if it fails. It runs on a thread that has no database connection.
+# Sends one job, raising if it fails. It runs on a thread that has no database connection.
 Sending = Callable[[], Any]
 
 
@@ -54,10 +54,10 @@ def retry_after(header: str) -> datetime | None:
     return now + timedelta(seconds=min(seconds, LONGEST_PAUSE))
 
 
-class Parcel(models.Model):
+class QueuedRow(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     created_at = models.DateTimeField()
-    # While a courier has the parcel, this is the end of its lease, and shows that the lease is still its own.
+    # While a worker has the job, this is the end of its lease, and shows that the lease is still its own.
     due_at = models.DateTimeField(db_index=True)
     attempts = models.SmallIntegerField(default=0)
     # What the sender asked for, on its way from `attempt` to `settle`.
@@ -76,13 +76,13 @@ class Parcel(models.Model):
         return (at or times.now()) - self.created_at >= self.lifetime
 
 
-P = TypeVar("P", bound=Parcel)
+P = TypeVar("P", bound=QueuedRow)
 
 
-class Courier(Generic[P]):
-    """`prepare` reads what a parcel needs from the database, and returns None if there is nothing to send.
+class Worker(Generic[P]):
+    """`prepare` reads what a job needs from the database, and returns None if there is nothing to send.
 
-    Couriers that share a table each take `only` their own rows, and have a `name` for the log and the metrics.
+    Workers that share a table each take `only` their own rows, and have a `name` for the log and the metrics.
     """
 
     def __init__(
@@ -106,11 +106,11 @@ class Courier(Generic[P]):
                 for sending in ended:
                     del self._unsettled[sending]
             soon = times.now() + LEASE - RENEW_AFTER
-            if ending := [parcel for parcel in self._unsettled.values() if parcel.due_at <= soon]:
+            if ending := [job for job in self._unsettled.values() if job.due_at <= soon]:
                 await lanes.run(self.renew, ending, lane=lanes.COURIERS)
             if free := THREADS - len(self._unsettled):
-                for parcel, send in await lanes.run(self.claim, free, lane=lanes.COURIERS):
-                    self._unsettled[lanes.start(self.attempt, parcel, send, lane=self._senders)] = parcel
+                for job, send in await lanes.run(self.claim, free, lane=lanes.COURIERS):
+                    self._unsettled[lanes.start(self.attempt, job, send, lane=self._senders)] = job
             if not self._unsettled:
                 return
             await asyncio.wait(self._unsettled, timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
@@ -120,55 +120,55 @@ class Courier(Generic[P]):
         if not due.exists():
             return []
         with transaction.atomic():
-            parcels, until = list(due.select_for_update(skip_locked=True)[:most]), times.now() + LEASE
-            self._rows.filter(id__in=[parcel.id for parcel in parcels]).update(due_at=until)
-            for parcel in parcels:
-                parcel.due_at = until
-            return [(parcel, self._prepared(parcel)) for parcel in parcels]
+            jobs, until = list(due.select_for_update(skip_locked=True)[:most]), times.now() + LEASE
+            self._rows.filter(id__in=[job.id for job in jobs]).update(due_at=until)
+            for job in jobs:
+                job.due_at = until
+            return [(job, self._prepared(job)) for job in jobs]
 
-    def _prepared(self, parcel: P) -> Sending | None:
-        """A parcel that cannot be prepared fails like one that cannot be sent, and holds up no other."""
-        if parcel.is_expired():
+    def _prepared(self, job: P) -> Sending | None:
+        """A job that cannot be prepared fails like one that cannot be sent, and holds up no other."""
+        if job.is_expired():
             return partial(_fail, GiveUp("expired"))
         try:
             with transaction.atomic():
-                return self._prepare(parcel)
+                return self._prepare(job)
         except (GiveUp, TryLater) as verdict:
             return partial(_fail, verdict)
         except Exception as error:
-            log.exception("%s %s cannot be prepared", self._name, parcel.id)
+            log.exception("%s %s cannot be prepared", self._name, job.id)
             return partial(_fail, error)
 
-    def renew(self, parcels: Sequence[P]) -> None:
-        for parcel in parcels:
-            if self.leased(parcel).update(due_at=(until := times.now() + LEASE)):
-                parcel.due_at = until
+    def renew(self, jobs: Sequence[P]) -> None:
+        for job in jobs:
+            if self.leased(job).update(due_at=(until := times.now() + LEASE)):
+                job.due_at = until
 
-    def attempt(self, parcel: P, send: Sending | None) -> tuple[P, bool]:
-        """The parcel, and whether it is done with."""
+    def attempt(self, job: P, send: Sending | None) -> tuple[P, bool]:
+        """The job, and whether it is done with."""
         try:
             if send:
                 send()
         except Exception as error:
-            parcel.not_before = error.not_before if isinstance(error, TryLater) else None
-            hopeless = isinstance(error, GiveUp) or parcel.is_expired() or parcel.is_expired(parcel.not_before)
+            job.not_before = error.not_before if isinstance(error, TryLater) else None
+            hopeless = isinstance(error, GiveUp) or job.is_expired() or job.is_expired(job.not_before)
             ending = " and is given up" if hopeless else ""
-            log.warning("%s %s failed (%s)%s", self._name, parcel.id, _reason(error), ending)
+            log.warning("%s %s failed (%s)%s", self._name, job.id, _reason(error), ending)
             metrics.DELIVERIES.labels(self._name, "given_up" if hopeless else "failed").inc()
-            return parcel, hopeless
+            return job, hopeless
         metrics.DELIVERIES.labels(self._name, "sent" if send else "needless").inc()
-        return parcel, True
+        return job, True
 
     def settle(self, outcomes: Sequence[tuple[P, bool]]) -> None:
         with transaction.atomic():
-            self._rows.filter(id__in=[parcel.id for parcel, done in outcomes if done]).delete()
-            for parcel in (parcel for parcel, done in outcomes if not done):
-                usual = times.now() + timedelta(seconds=min(2**parcel.attempts, LONGEST_PAUSE))
-                self.leased(parcel).update(due_at=max(usual, parcel.not_before or usual), attempts=parcel.attempts + 1)
+            self._rows.filter(id__in=[job.id for job, done in outcomes if done]).delete()
+            for job in (job for job, done in outcomes if not done):
+                usual = times.now() + timedelta(seconds=min(2**job.attempts, LONGEST_PAUSE))
+                self.leased(job).update(due_at=max(usual, job.not_before or usual), attempts=job.attempts + 1)
 
-    def leased(self, parcel: P) -> models.QuerySet[P]:
-        """Its row, unless the lease ran out and another courier has taken it."""
-        return self._rows.filter(id=parcel.id, due_at=parcel.due_at)
+    def leased(self, job: P) -> models.QuerySet[P]:
+        """Its row, unless the lease ran out and another worker has taken it."""
+        return self._rows.filter(id=job.id, due_at=job.due_at)
 
 
 def _fail(error: Exception) -> None:

@@ -12,7 +12,7 @@ from games.engine.draft import Draft
 from games.engine.events import TurnEnded
 from games.engine.state import UNFINISHED, Match
 from games.services.notices import webhook
-from games.services.notices.webhook import courier as courier
+from games.services.notices.webhook import worker as worker
 from games.store import log
 from games.store.projections import Projection, Write
 

@@ -16,7 +16,7 @@ from accounts.notices.models import as_column, from_column
 from accounts.notices.notice import Notice
 from common import ids, times
 from common.db import sql
-from common.runtime.jobs.worker import Courier, GiveUp, Sending, TryLater, retry_after
+from common.runtime.jobs.worker import GiveUp, Sending, TryLater, Worker, retry_after
 from games import models
 
 TIMEOUT_SECONDS = 20
@@ -98,4 +98,4 @@ def _client() -> httpx.Client:
     return httpx.Client(timeout=TIMEOUT_SECONDS)
 
 
-courier = Courier(models.Notification, _prepare)
+worker = Worker(models.Notification, _prepare)

@@ -28,7 +28,7 @@ class Poke(Note):
 @pytest.fixture
 def bus(monkeypatch):
     monkeypatch.setattr(player_stream, "bus", bus := Bus())
-    monkeypatch.setattr(player_stream, "_feeds", [])
+    monkeypatch.setattr(player_stream, "_streams", [])
     return bus
 
 

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from itertools import count
 
-from django.conf import settings
-
 from common import times
 from games.contests import daily, hosting, playing
 from games.contests.models import Contest
@@ -21,8 +19,8 @@ def fill(players: list[Sender], play_out: Callable[[Match], None]) -> None:
     """The first player has a streak. Each day one of the others plays a board too."""
 
     def play(player: Sender, contest: Contest, boards: int) -> None:
-        # The first release cannot read a board. And a daily contest that was made already may be shut.
-        if settings.WRITE_FORMAT >= 2 and contest.status == "open":
+        # A daily contest that was made already may be shut.
+        if contest.status == "open":
             for _ in range(boards):
                 play_out(playing.play(player, str(contest.id)).match)
 

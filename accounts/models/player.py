@@ -3,7 +3,6 @@ import uuid
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.models import PermissionsMixin
@@ -178,10 +177,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         self.search_key = lookalikes.unaccented(self.keyed_from)
 
     def set_password(self, raw_password: str | None) -> None:
-        # The first release checks a password only as it is typed.
-        if raw_password and settings.WRITE_FORMAT > 1:
-            raw_password = password_forms(raw_password)[0]
-        super().set_password(raw_password)
+        super().set_password(raw_password and password_forms(raw_password)[0])
 
     def check_password(self, raw_password: str | None) -> bool:
         forms = [] if raw_password is None else password_forms(raw_password)

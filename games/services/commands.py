@@ -14,7 +14,7 @@ from games.engine.draft import Draft
 from games.engine.evolve import replay
 from games.engine.state import Match
 from games.models import Receipt
-from games.services import formats, news, present, updates
+from games.services import news, present, updates
 from games.services.lobby import quotas
 from games.services.play import bots
 from games.services.updates import Outcome, Update
@@ -148,7 +148,6 @@ def change_as(sender: Sender, match_id: str, decide: Decide) -> Outcome:
 
 def _plan(before: Match, draft: Draft, sender: Sender | None) -> append.Change:
     """Let Hops play, and work out what else the events bring. This may need the solver, so it holds no lock."""
-    formats.check_writable(draft.entries)
     bots.play(draft)
     if listing.are_affected(before, draft.match):
         lanes.step_aside()

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 import regex
-from django.contrib.auth.hashers import check_password, make_password
+from django.contrib.auth.hashers import make_password
 from django.core.management import CommandError, call_command
 from django.db import connections
 
@@ -44,13 +44,6 @@ def test_a_password_works_in_any_form(api, chosen):
         assert api.log_in("ana", typed).id == ana.id
     refused(api.post("/auth/login", {"login": "ana", "password": "pao de queijo a noite"}), 401, "bad_credentials")
     ok(ana.post("/me/delete", {"password": DECOMPOSED}), 204)
-
-
-def test_under_write_format_1_a_password_is_stored_as_the_first_release_checks_it(api, settings):
-    settings.WRITE_FORMAT = 1
-    ana = api.register("ana", password=DECOMPOSED)
-    assert check_password(DECOMPOSED, Player.objects.get().password)
-    assert api.log_in("ana", COMPOSED).id == ana.id
 
 
 def test_a_passwords_length_is_counted_composed(api):

@@ -189,27 +189,6 @@ def test_a_held_seat_is_not_an_unfinished_match(settings, monkeypatch, ana, bia,
         refused(ana.command(held, "join"), 429, "rate_limited")
 
 
-def test_while_the_first_release_may_run_held_seats_stay(api, settings, ana):
-    settings.WRITE_FORMAT = 1
-    blocker, banned, deleted, choosy = players = [api.guest() for _ in range(4)]
-    matches = [challenge(ana, player) for player in players]
-    for how in ("decline", "leave"):
-        assert "STB_WRITE_FORMAT=1" in refused(choosy.command(matches[3], how), 503, "unavailable")["detail"]
-    refused(api.guest().post("/me/merge", {"token": choosy.token}), 503, "unavailable")
-    block(blocker, ana)
-    conduct.ban(Player.objects.get(id=banned.id), "Spam", None)
-    ok(deleted.post("/me/delete"), 204)
-    absences.free_held_seats()
-    assert [ana.fetch(match)["version"] for match in matches] == [1, 1, 1, 1]
-    refused(blocker.command(matches[0], "join"), 403, "not_invited")
-    offer = choosy.do(finished(ana, choosy), "rematch")
-    assert types(ok(ana.command(offer, "leave"))["events"]) == ["match_cancelled"]
-
-    settings.WRITE_FORMAT = 2
-    absences.free_held_seats()
-    assert [ana.fetch(match)["status"] for match in matches] == ["cancelled"] * 3 + ["waiting"]
-
-
 def test_a_guests_challenges_follow_them_into_an_account(api, ana, bia):
     owner = api.register()
     kept, own = challenge(ana, bia, visibility="private"), challenge(owner, bia)

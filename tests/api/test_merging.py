@@ -18,7 +18,7 @@ from games.services.commands import Sender
 from games.services.lobby import seating
 from games.services.play import moderation
 from games.store import cache, log, standings
-from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused, types
+from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused
 from tests.support.database import dump
 from tests.support.rated import assert_rebuild_changes_nothing, profile
 
@@ -266,19 +266,6 @@ def test_a_match_that_cannot_be_read_is_not_lost(ana, owner, monkeypatch, clock)
     clock.run(DAY)
     run_chores()
     assert invalid(merge(owner, ana)) == {"token"} and not models.Merge.objects.exists()
-
-
-def test_under_write_format_1_a_merge_is_refused_whole(ana, owner, settings, monkeypatch):
-    match, settings.WRITE_FORMAT = ana.create(), 1
-    before = dump()
-    assert "STB_WRITE_FORMAT=1" in refused(merge(owner, ana), 503, "unavailable")["detail"] and dump() == before
-    # The path of a move refuses it too, whoever asks.
-    monkeypatch.setattr(handover, "rehearse", lambda *players: None)
-    refused(merge(owner, ana), 503, "unavailable")
-    run_chores()
-    assert types(owner.log(match)) == ["match_created", "match_started"]
-    settings.WRITE_FORMAT = 2
-    assert ok(merge(owner, ana)) == {"matches": 1}
 
 
 @pytest.mark.parametrize(

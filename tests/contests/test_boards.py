@@ -119,12 +119,6 @@ def test_a_board_has_no_hint_or_rematch_and_counts_in_no_statistics(ana, contest
     assert ok(ana.get(f"/players/{ana.id}")) == before
 
 
-def test_no_board_is_stored_while_the_release_may_run(ana, contest, settings):
-    settings.WRITE_FORMAT = 1
-    refused(ana.post(f"/contests/{contest['id']}/play"), 503, "unavailable")
-    assert (read(ana, contest)["me"], ok(ana.get("/me/matches"))["results"]) == (None, [])
-
-
 def test_a_boards_record_is_checked_with_no_database(ana, contest):
     record = ok(ana.get(f"/matches/{play_board(ana, contest)['id']}/record"))
     assert record["format"] == 2 and verify_record(orjson.dumps(record)).contest.board == 1

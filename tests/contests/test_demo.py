@@ -4,7 +4,7 @@ from django.core.management import call_command
 
 from accounts.models import Player
 from games.contests import daily
-from games.contests.models import Board, Contest
+from games.contests.models import Contest
 from seeds import demo
 from tests.support.client import ok
 from tests.support.contests import standings
@@ -17,10 +17,3 @@ def test_a_week_of_dailies_and_a_tournament(api, clock):
     assert [(day["status"], len(standings(api, day))) for day in days] == [("ended", 2)] * 6 + [("open", 2)]
     assert daily.streak(str(Player.objects.get(name=demo.NAMES[0]).id)) == (7, 7)
     assert len(standings(api, {"id": Contest.objects.get(kind="unlisted").id})) == 3
-
-
-def test_no_board_is_played_while_the_release_may_run(api, settings):
-    settings.WRITE_FORMAT = 1
-    today = ok(api.get("/daily"))
-    assert demo.fill_if_empty() and not Board.objects.exists() and ok(api.get("/daily")) == today
-    call_command("verify")

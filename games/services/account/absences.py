@@ -1,7 +1,7 @@
 """No lobby outlives the people in it.
 
 A ban, a block or a sign-out is acted on as soon as it is committed. Chores find what that missed: a call that was cut
-off or raced, what the first release did, and seats that stayed held while `STB_WRITE_FORMAT` was 1.
+off or raced, and what the first release did.
 """
 
 import time
@@ -20,7 +20,7 @@ from games.engine import decide
 from games.engine.draft import Draft
 from games.engine.events import SeatLeft
 from games.engine.state import UNFINISHED, Match
-from games.services import commands, formats, queries
+from games.services import commands, queries
 from games.services.commands import Sender
 from games.services.lobby import leaving, quick_matches
 from games.store import held_seats, log
@@ -70,8 +70,6 @@ def finish_bans() -> None:
 
 def free_held_seats() -> None:
     """Those that their players cannot take: they are gone or banned, or a block is between them and a member."""
-    if not formats.may_decline():
-        return
     player = OuterRef("player_id")
     # A merged guest's seats are handed over.
     gone = ~Exists(Player.objects.filter(id=player)) & ~Exists(models.Merge.objects.filter(guest_id=player))

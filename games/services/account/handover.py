@@ -18,7 +18,7 @@ from games.engine import decide
 from games.engine.draft import Draft
 from games.engine.events import PlayerMerged, RematchCreated
 from games.engine.state import UNFINISHED, Match
-from games.services import commands, formats, queries
+from games.services import commands, queries
 from games.services.account import deletion
 from games.services.lobby import leaving, quick_matches
 from games.store import log
@@ -32,12 +32,8 @@ stays_apart: list[Callable[[Match, str, str], bool]] = []
 def rehearse(guest: str, player: str) -> None:
     """Refuse, before anything has changed, if this server could not hand every match over."""
     for rows in batches(chain(queries.awaiting(guest), (row.match for row in queries.participations(guest, None)))):
-        if len(matches := queries.matches_of(rows)) < len(rows):
+        if len(queries.matches_of(rows)) < len(rows):
             raise log.Unreadable
-        for match in matches:
-            draft = Draft(match, b"", times.now())
-            draft.add(decide.merge(match, guest, player))
-            formats.check_writable(draft.entries)
 
 
 def carry_on(merge: models.Merge, seconds: float = math.inf) -> None:
@@ -61,7 +57,7 @@ def finish_merges() -> None:
     for merge in models.Merge.objects.filter(Q(ended_at=None) | Q(began_at__gte=now - deletion.RACING)):
         with (
             tasks.surviving(f"Finishing the merge of {merge.guest_id}"),
-            suppress(log.Unreadable, formats.FormatTooNew),
+            suppress(log.Unreadable),
         ):
             carry_on(merge, seconds=2)
     models.Merge.objects.filter(ended_at__lte=now - REMEMBERED).delete()

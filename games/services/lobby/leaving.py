@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from games.engine import decide, lobby
 from games.engine.draft import Draft
 from games.engine.state import Match
-from games.services import commands, formats, queries
+from games.services import commands, queries
 from games.services.commands import Sender
 from games.store import held_seats, log, quick_queue
 
@@ -15,17 +15,16 @@ Step = Callable[[Draft, str], None]
 
 
 def leave(draft: Draft, player: str) -> None:
-    """A held player declines. If they are the host and that cannot be stored yet, they cancel as any host does."""
+    """Leave a waiting match. A player whose seat is held declines it."""
     match = draft.match
-    if player in match.awaited and (player != match.host or formats.may_decline()):
+    if player in match.awaited:
         return draft.add(lobby.decline(match, player, draft.secret))
     is_last = match.status == "waiting" and match.players == [player] and match.host not in (None, player)
     draft.add(lobby.leave(match, player, draft.secret, is_rematch=is_last and held_seats.is_rematch(match)))
 
 
 def decline_if_held(draft: Draft, player: str) -> None:
-    """On the player's behalf. While that cannot be stored, the seat stays held."""
-    if draft.match.status == "waiting" and player in draft.match.awaited and formats.may_decline():
+    if draft.match.status == "waiting" and player in draft.match.awaited:
         draft.add(lobby.decline(draft.match, player, draft.secret))
 
 

@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db.models import Model
 from django.db.transaction import atomic
 
-from common.db import database, prepared
+from common.db import commits, database, prepared
 from common.db.chunks import batches
 
 Row = dict[str, Any]
@@ -66,6 +66,7 @@ def _ready_for(statement: str) -> Any:
     connection = database.current()
     connection.ensure_connection()
     connection.validate_no_broken_transaction()
+    commits.note_statement(connection, statement)
     if connection.queries_logged:
         connection.queries_log.append({"sql": statement, "time": "0"})
     return connection

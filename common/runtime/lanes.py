@@ -1,7 +1,7 @@
 """Every lane on which Django runs. Each thread keeps one database connection, so the lanes are also the pool.
 
-A door picks the lane. Work that turns out to be slow, such as a long replay, calls `move_to` before it has changed
-anything, and is run again from the top in another lane. So slow work never holds up moves.
+A request's route picks its lane. Work that turns out to be slow, such as a long replay, calls `move_to`, and is run
+again from the top in another lane. So slow work does not hold up moves. Work that has committed anything stays put.
 """
 
 import asyncio
@@ -17,8 +17,8 @@ from django.db import connections
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
+from common.db import commits
 from common.errors import Overloaded, Unavailable
-from common.runtime.threads import IDLE_SECONDS as IDLE_SECONDS
 from common.runtime.threads import HasLeft, Job, Lane, Rank, settle, this_thread
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ _refusing = False
 _failed_at = -math.inf
 
 
-class _Moved(BaseException):
+class Moved(BaseException):
     """Not an Exception, so that it passes Django's and DRF's error handlers."""
 
     def __init__(self, lane: Lane) -> None:
@@ -82,9 +82,9 @@ def is_quick() -> bool:
 
 
 def move_to(lane: Lane) -> None:
-    """Leave a quick lane. Anywhere else, such as in a management command, carry on."""
-    if is_quick() and this_thread.lane is not lane:
-        raise _Moved(lane)
+    """Start this work again in `lane`, if it is in a quick one and has committed nothing. Otherwise carry on here."""
+    if is_quick() and this_thread.lane is not lane and not commits.made.get():
+        raise Moved(lane)
 
 
 def step_aside() -> None:
@@ -111,7 +111,7 @@ def _limit_waiting(connection: Any, **signal: Any) -> None:
 
 
 def refusal(lane: Lane, rank: Rank = Rank.OTHER, margin: float = 1) -> Unavailable | None:
-    """Why such work would not be taken now. A door that asks ahead of `run` leaves a `margin` for others like it."""
+    """Why such work would not be taken now. A caller that asks ahead of `run` leaves a `margin` for others like it."""
     if _refusing:
         return Unavailable()
     if lane.room <= 0 or lane.is_behind(rank, margin) or (lane.quick and rank is Rank.OTHER and _makes_way(lane)):
@@ -129,12 +129,13 @@ async def run(
 ) -> T:
     """If the work has to wait, and `has_left` then says that its client has gone, the caller is cancelled."""
     arrival, in_context = (rank, time.monotonic()), copy_context().run
+    in_context(commits.made.set, False)
     while True:
         try:
             if refused := refusal(lane, rank):
                 raise refused
             return await _await_in(lane, Job(_future(), in_context, (work, *args), rank, has_left), arrival)
-        except _Moved as moved:
+        except Moved as moved:
             lane = moved.lane
             if not lane.quick:
                 # Slow by its own nature, so its wait says nothing about the server.

@@ -9,7 +9,7 @@ import orjson
 import psycopg
 from django.db import IntegrityError
 
-from common.db import database, sql
+from common.db import commits, database, sql
 from common.runtime import lanes
 from common.runtime.batching import batched
 from games import models
@@ -57,6 +57,7 @@ def append(change: Change) -> Names:
     """Raise Overtaken unless the log still ends at `before`. Return the seats' names, which every answer needs."""
     if change.writes is None:
         change = change._replace(writes=projections.follow(change.before, change.draft, None))
+    had_committed = commits.made.get()
     found = _LOCKED if change.writes or database.current().in_atomic_block else _with_others(change)
     if found is _LOCKED:
         lanes.step_aside()
@@ -64,6 +65,8 @@ def append(change: Change) -> Names:
             (found,) = _log([change], APPEND)
             for write in (change.writes or ()) if isinstance(found, dict) else ():
                 write()
+    # A batch commits outside this work's context, and a change that was overtaken has stored nothing.
+    commits.made.set(had_committed or (isinstance(found, dict) and not database.current().in_atomic_block))
     if not isinstance(found, dict):
         raise Overtaken
     stored = cache.Stored(change.draft.match, change.draft.secret)

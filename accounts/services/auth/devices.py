@@ -14,6 +14,7 @@ from accounts.models import Device, Player
 from accounts.services import push_tokens
 from accounts.services.auth.tokens import hash_token, new_token
 from common import times
+from common.db import commits
 from common.db.database import OUTAGES
 from common.errors import NotFound, Problem, Unauthenticated
 from common.runtime import lanes
@@ -61,7 +62,7 @@ def authenticate(token: str, even_if_banned: bool = False) -> Caller:
     if times.now() - owner.last_seen > LAST_SEEN_STEP:
         lanes.step_aside()
         # A database that cannot store can still be read.
-        with suppress(*OUTAGES):
+        with suppress(*OUTAGES), commits.safe_to_repeat():
             Device.objects.filter(id=owner.device).update(last_seen=times.now())
     return Caller(owner.player, owner.device)
 

@@ -9,9 +9,10 @@ from django.db.backends.postgresql import base
 from psycopg import errors
 
 from common.db.backends.failures import NotAllowed, Storing
+from common.db.commits import NotingCommits
 
 
-class DatabaseWrapper(Storing, base.DatabaseWrapper):
+class DatabaseWrapper(NotingCommits, Storing, base.DatabaseWrapper):
     pooled = False
     # Statements that `sql.transaction` is holding back.
     unsent: list[Any] | None = None

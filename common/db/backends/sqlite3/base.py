@@ -3,9 +3,10 @@ import sqlite3
 from django.db.backends.sqlite3 import base
 
 from common.db.backends.failures import Storing
+from common.db.commits import NotingCommits
 
 
-class DatabaseWrapper(Storing, base.DatabaseWrapper):
+class DatabaseWrapper(NotingCommits, Storing, base.DatabaseWrapper):
     def is_read_only(self, error: BaseException) -> bool:
         return _code(error) == sqlite3.SQLITE_READONLY
 

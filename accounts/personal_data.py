@@ -24,6 +24,7 @@ from accounts.models import (
 from accounts.services import erasure, staff
 from accounts.services.auth import devices, revocation
 from accounts.services.social import friends
+from common.runtime.jobs.models import Job
 from common.text import lookalikes
 from common.times import stamp
 
@@ -149,6 +150,12 @@ data_registry.register(
             export="These are secrets, and belong to no player any more.",
             erase="Erasing makes these. Each goes when its issuer has been told.",
             merge="These belong to no player.",
+        ),
+        PersonalData(
+            [Job],
+            export="These only point at a player, for a few minutes.",
+            erase="These finish the erasure.",
+            merge="Each reads what is left to do, and finds nothing.",
         ),
         PersonalData(
             [OutgoingEmail, MailToken],

@@ -13,6 +13,11 @@ SOCKETS = Gauge("stb_sockets", "Open sockets", multiprocess_mode="livesum")
 CLOSES = Counter("stb_socket_closes", "Sockets that the server closed", ["code"])
 LIMITED = Counter("stb_rate_limited", "Refusals by a rate limit", ["limit"])
 DELIVERIES = Counter("stb_deliveries", "Attempts to send a mail or a notification", ["kind", "outcome"])
+JOBS_WAITING = Gauge("stb_jobs_waiting", "Jobs that are due and not done", ["kind"], multiprocess_mode="livemostrecent")
+OLDEST_JOB = Gauge(
+    "stb_oldest_job_seconds", "How long the oldest of them has waited", ["kind"], multiprocess_mode="livemostrecent"
+)
+JOB_FAILURES = Counter("stb_job_failures", "Tries at a job that failed", ["kind"])
 LANE_WAITS = Histogram(
     "stb_lane_wait_seconds", "From joining a lane to being started", ["lane"], buckets=(0.005, 0.025, 0.1, 0.25, 1, 5)
 )

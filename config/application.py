@@ -8,7 +8,9 @@ from django.contrib.staticfiles import finders
 from servestatic import ServeStaticASGI
 
 from common.api.parsing import Json
+from common.runtime import tasks
 from common.runtime.bus import bus
+from common.runtime.jobs import kinds, scheduler
 from config import chores
 from config.http import HttpApplication, Receive, Send
 from games.live.clock import Clock
@@ -36,6 +38,7 @@ class Application:
         gc.freeze()
         gc.set_threshold(10_000)
         await self._clock.start()
+        tasks.spawn(scheduler.run(first=kinds.schedule_periodic))
         chores.start()
 
     def stop(self) -> None:

@@ -3,19 +3,15 @@
 from collections.abc import Callable
 from functools import partial, update_wrapper
 
-from django.conf import settings
-
 from accounts.notices import inbox
 from accounts.notices.push import delivering
 from accounts.services import catch_up, erasure
-from accounts.services.auth import revocation
-from accounts.services.mail import mailer
 from accounts.services.social import friends
 from common.runtime import lanes, tasks
 from games.activity import counting
 from games.contests import closing
 from games.services.account import absences, deletion, handover
-from games.services.notices import match_notices, reminders
+from games.services.notices import reminders
 from games.store import endings, rerating, standings
 
 
@@ -48,13 +44,6 @@ SCHEDULE: dict[Callable[[], None], int] = {
 
 
 def start() -> None:
-    mailer.worker.start()
-    if revocation.is_set_up():
-        revocation.worker.start()
-    if settings.WEBHOOK_URL:
-        match_notices.worker.start()
-    if settings.PUSH:
-        delivering.start()
     # Each has a loop of its own, so that one which fails skips no other.
     for chore, seconds in SCHEDULE.items():
-        tasks.every(seconds, update_wrapper(partial(lanes.run, chore, lane=lanes.CHORES), chore))
+        tasks.every(seconds, update_wrapper(partial(lanes.run, chore, lane=lanes.BACKGROUND), chore))

@@ -132,6 +132,6 @@ async def _send(response: HttpResponseBase, send: Send, has_left: Callable[[], b
     await send({"type": "http.response.start", "status": response.status_code, "headers": raw_headers(response)})
     if isinstance(response, StreamingHttpResponse):
         parts: Iterator[Any] = iter(response)
-        while not has_left() and (part := await lanes.run(next, parts, None, lane=lanes.DOWNLOADS)) is not None:
+        while not has_left() and (part := await lanes.run(next, parts, None, lane=lanes.BACKGROUND)) is not None:
             await send({"type": "http.response.body", "body": part, "more_body": True})
     await send({"type": "http.response.body", "body": getattr(response, "content", b"")})

@@ -42,8 +42,8 @@ async def scrape(authorization: bytes) -> HttpResponse:
         raise NotFound
     if not secrets.compare_digest(authorization, f"Bearer {settings.METRICS_TOKEN}".encode()):
         raise Unauthenticated
-    # Not `run`: metrics matter most while the database hangs.
-    return HttpResponse(await lanes.start(metrics.exposition, lane=lanes.SCRAPES), content_type=CONTENT_TYPE_LATEST)
+    # In no lane: metrics matter most while the database hangs.
+    return HttpResponse(await asyncio.to_thread(metrics.exposition), content_type=CONTENT_TYPE_LATEST)
 
 
 PROBES = {"/healthz": health, "/readyz": readiness, "/metrics": scrape}

@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "accounts",
     "accounts.notices",
     "accounts.apps.StaffSiteConfig",
+    "common.runtime.jobs",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models.player import Player
 from common import times
-from common.runtime.jobs.worker import QueuedRow
+from common.runtime.jobs.deliveries import Delivery
 
 PUSH_SERVICES = ("apns", "apns_sandbox", "fcm", "web")
 
@@ -80,7 +80,7 @@ class Identity(models.Model):
         return self.provider or next(named, self.issuer)
 
 
-class Revocation(QueuedRow):
+class Revocation(Delivery):
     """A refresh token that its issuer is still to be told to revoke. It names no player."""
 
     issuer = models.TextField()
@@ -108,7 +108,7 @@ class Purpose(models.TextChoices):
     LINKED = "linked"
 
 
-class OutgoingEmail(QueuedRow):
+class OutgoingEmail(Delivery):
     """A mail to send. Its token is made only then, so that none is ever stored."""
 
     purpose = models.CharField(max_length=8, choices=Purpose)
@@ -118,7 +118,7 @@ class OutgoingEmail(QueuedRow):
     # A reset has none: its address is looked up later, so that a request takes the same time whoever it names.
     player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
 
-    class Meta(QueuedRow.Meta):
+    class Meta(Delivery.Meta):
         db_table = "accounts_letter"
 
     @property

@@ -8,7 +8,7 @@ from accounts.models import Device
 from accounts.notices.notice import Notice
 from accounts.notices.push.answers import Answer
 from common.db.sql import Row
-from common.runtime.jobs.worker import QueuedRow
+from common.runtime.jobs.deliveries import Delivery
 
 
 class StoredNotice(models.Model):
@@ -59,7 +59,7 @@ class InboxEntry(StoredNotice):
         ]
 
 
-class PushDelivery(StoredNotice, QueuedRow):
+class PushDelivery(StoredNotice, Delivery):
     """One notice on its way to one device."""
 
     # Counted, because a match's pushes must reach a device in the order in which they were stored.

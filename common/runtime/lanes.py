@@ -40,28 +40,19 @@ PASSWORDS = Lane("passwords", min(2, max(1, (os.cpu_count() or 1) // 2)), patien
 ISSUERS = Lane("openid", 4, most_waiting=100, seldom=True, patience=10)
 # Work whose cost grows with a log's length.
 REPLAYS = Lane("replays", 1, patience=5)
-# The parts of streamed answers.
-DOWNLOADS = Lane("downloads", 1)
 # Tables that take seconds have a lane apart from those that take a fraction of one.
 SOLVER = Lane("solver", 1, most_waiting=200, patience=20)
 HEAVY_SOLVER = Lane("solver-heavy", 1, most_waiting=50, seldom=True, patience=60)
 # A move that waits for a table must not wait behind anonymous questions too.
 COLD_MOVES = Lane("hops", 1, seldom=True, patience=20)
 
-# The server's own work is never refused: each of its loops waits for one job before it hands over the next.
-TICKS = Lane("clock", 1)
-LAPSES = Lane("lapses", 2, quick=True)
-UPKEEP = Lane("upkeep", 1, quick=True)
-COURIERS = Lane("workers", 1)
-CHORES = Lane("chores", 1)
+# The server's own work is never refused: each of its loops waits for one call before it hands over the next.
+CLOCK = Lane("clock", 1)
 PROBES = Lane("probes", 1)
-SCRAPES = Lane("metrics", 1, seldom=True)
-
-
-def for_sending(name: str, threads: int) -> Lane:
-    """A worker's own threads, which use no database."""
-    return Lane(name, threads)
-
+# Short calls: timeouts, making up for lost broadcasts, and the job queue's leases.
+UPKEEP = Lane("upkeep", 3, quick=True)
+# Long work, a step at a time: jobs, and the parts of streamed answers.
+BACKGROUND = Lane("background", 3)
 
 # Each with its rank, and the time at which it came to its first lane.
 _awaited: dict[asyncio.Future[Any], tuple[Rank, float]] = {}
@@ -104,9 +95,9 @@ def is_first_time(step: Hashable) -> bool:
 
 @receiver(connection_created)
 def _limit_waiting(connection: Any, **signal: Any) -> None:
-    """A lock that a frozen process holds must not fill a quick lane, nor may any lane hold one for ever."""
+    """A frozen process's lock must not fill a quick lane or stop the jobs, nor may a lane keep one for ever."""
     if connection.vendor == "postgresql" and hasattr(this_thread, "lane"):
-        waiting = {"lock_timeout": "2s"} if is_quick() else {}
+        waiting = {"lock_timeout": "2s"} if is_quick() or this_thread.lane is BACKGROUND else {}
         connection.configure(**waiting, idle_in_transaction_session_timeout="10s" if is_quick() else "30s")
 
 

@@ -64,7 +64,7 @@ class Clock:
         began, pause = time.monotonic(), PAUSE if self._may_have_cost_a_turn() else timedelta(0)
         # No timeout may overtake a move that has arrived.
         until = times.now() - max(self._grace, timedelta(seconds=lanes.longest_wait(lanes.Rank.MOVE)))
-        now, chores = await _watched(lanes.start(look, tolerance, [*self._busy], until, pause, lane=lanes.TICKS))
+        now, chores = await _watched(lanes.start(look, tolerance, [*self._busy], until, pause, lane=lanes.CLOCK))
         self._tolerance, self._looked_at, self._ticked_at = OUTAGE, began, time.monotonic()
         hub.show_new_deadlines(heartbeat.resumed_at)
         for chore, key in chores:
@@ -79,7 +79,7 @@ class Clock:
     async def _see_to(self, chore: Chore, key: str, now: datetime) -> None:
         pause = 0
         try:
-            await lanes.run(chore, key, now, lane=lanes.LAPSES)
+            await lanes.run(chore, key, now, lane=lanes.UPKEEP)
         except Unreadable:
             pause = RETRY_SECONDS  # It is left to a server that can read it.
         except (*OUTAGES, Unavailable):

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from common.runtime.jobs.worker import QueuedRow
+from common.runtime.jobs.deliveries import Delivery
 
 
 class Heartbeat(models.Model):
@@ -41,7 +41,7 @@ class Reminder(models.Model):
         default_permissions = ()
 
 
-class Notification(QueuedRow):
+class Notification(Delivery):
     """A notice on its way to the webhook. `player_id` is its recipient."""
 
     type = models.CharField(max_length=32)

@@ -202,7 +202,7 @@ def test_only_a_5xx_about_the_recipient_or_the_message_is_final(api, mailbox, cl
     assert mailbox.deliver() == []
     assert f"failed ({code})" in caplog.text and ("given up" in caplog.text) == is_final
     assert not any(
-        ADDRESS in record.message for record in caplog.records if record.name == "common.runtime.jobs.worker"
+        ADDRESS in record.message for record in caplog.records if record.name == "common.runtime.jobs.deliveries"
     )
     mailbox.replies = {}
     clock.run(1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from common.runtime.jobs.worker import THREADS
+from common.runtime.jobs.worker import AT_ONCE
 from tests.support.client import play_out
 from tests.support.programs import eventually
 from tests.support.server import METRICS, Server
@@ -20,20 +20,20 @@ def test_slow_services_hold_up_no_other_and_no_move(stand_ins, own_server):
     bia = api.guest("Bia")
     for service in slow:
         service.flowing.clear()
-        for _ in range(THREADS + 2):
+        for _ in range(AT_ONCE + 2):
             service.register(host := api.guest())
             host.against(bia)
-    eventually(lambda: all(len(service.tried) >= THREADS for service in slow))
+    eventually(lambda: all(len(service.tried) >= AT_ONCE for service in slow))
     quick.register(ana := api.guest("Ana"))
     match = ana.against(bia)
     assert [pushed.text for pushed in quick.take()] == ["Bia is waiting for you."]
     assert play_out(match, ana, bia)["status"] == "finished"
-    assert [len(service.tried) for service in slow] == [THREADS] * 3
+    assert [len(service.tried) for service in slow] == [AT_ONCE] * 3
     for service in slow:
         service.flowing.set()
-    assert [len({pushed.token for pushed in service.take(THREADS + 2)}) for service in slow] == [THREADS + 2] * 3
+    assert [len({pushed.token for pushed in service.take(AT_ONCE + 2)}) for service in slow] == [AT_ONCE + 2] * 3
     eventually(
-        lambda: own_server.metric("stb_deliveries_total", kind="PushDelivery:apns", outcome="sent") == THREADS + 2
+        lambda: own_server.metric("stb_deliveries_total", kind="PushDelivery:apns", outcome="sent") == AT_ONCE + 2
     )
     assert own_server.stop() == 0 and "Traceback" not in own_server.log
 

@@ -103,7 +103,7 @@ def test_a_refusal_is_503_and_changes_nothing(ana, handler):
 
 
 def test_the_probes_and_pages_answer_while_the_other_lanes_are_stuck(api, handler):
-    with held(handler, lanes.MOVES, lanes.QUICK, lanes.PASSWORDS, lanes.REPLAYS, lanes.DOWNLOADS):
+    with held(handler, lanes.MOVES, lanes.QUICK, lanes.PASSWORDS, lanes.REPLAYS, lanes.BACKGROUND):
         for path in ("/healthz", "/readyz", "/", "/admin/login/"):
             assert api.http.get(path).status_code == 200
 
@@ -152,4 +152,4 @@ def test_an_export_is_read_in_small_batches_on_its_own_thread(ana, clock, monkey
         queries, "records", lambda rows: batches.append((len(rows), threads.this_thread.lane)) or records(rows)
     )
     assert [record["match"] for record in ok(ana.get("/me/export"))["matches"]] == matches
-    assert batches == [(size, lanes.DOWNLOADS) for size in (2, 1, 2, 1, 1)]
+    assert batches == [(size, lanes.BACKGROUND) for size in (2, 1, 2, 1, 1)]

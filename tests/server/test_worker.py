@@ -11,7 +11,8 @@ from django.db import OperationalError, connections
 from accounts.models import OutgoingEmail
 from common import times
 from common.runtime import lanes
-from common.runtime.jobs.worker import LEASE, THREADS, GiveUp, TryLater, Worker
+from common.runtime.jobs.deliveries import DeliveryWorker, GiveUp, TryLater
+from common.runtime.jobs.worker import AT_ONCE, LEASE
 from tests.support.programs import eventually
 from tests.support.threads import at_once
 
@@ -20,15 +21,19 @@ def post(name="a"):
     return OutgoingEmail.objects.create(purpose="confirm", email_key=name, created_at=times.now(), due_at=times.now())
 
 
+def mail_worker(read):
+    return DeliveryWorker("Letter", OutgoingEmail.objects.all(), read)
+
+
 def failing(error):
     def send():
         raise error
 
-    return Worker(OutgoingEmail, lambda letter: send)
+    return mail_worker(lambda row: send)
 
 
 def idle():
-    return Worker(OutgoingEmail, lambda letter: None)
+    return mail_worker(lambda row: None)
 
 
 def deliver(worker):
@@ -43,15 +48,15 @@ def own_lane(database, monkeypatch):
 
 @contextmanager
 def delivering():
-    """A worker at work, and what it has begun to send. Letters named "slow" take until the block ends."""
+    """A worker at work, and what it has begun to send. Mails named "slow" take until the block ends."""
     begun, go_on = [], threading.Event()
 
-    def send(letter):
-        begun.append(letter.email_key)
-        assert letter.email_key != "slow" or go_on.wait(60)
+    def send(row):
+        begun.append(row.email_key)
+        assert row.email_key != "slow" or go_on.wait(60)
 
-    worker = Worker(OutgoingEmail, lambda letter: lambda: send(letter))
-    thread = threading.Thread(target=lambda: asyncio.run(worker.deliver()), daemon=True)
+    worker = mail_worker(lambda row: lambda: send(row))
+    thread = threading.Thread(target=lambda: asyncio.run(worker.drain()), daemon=True)
     thread.start()
     try:
         eventually(lambda: begun)
@@ -62,31 +67,31 @@ def delivering():
     assert not thread.is_alive()
 
 
-def test_a_parcel_is_left_to_its_worker_until_the_lease_runs_out(clock):
-    letter = post()
-    assert idle().claim() == [(letter, None)]
+def test_a_row_is_left_to_its_worker_until_the_lease_runs_out(clock):
+    row = post()
+    assert idle().claim() == [(row, None)]
     clock.run(LEASE.seconds - 1)
     assert idle().claim() == []
     clock.run(1)
-    assert idle().claim() == [(letter, None)]
+    assert idle().claim() == [(row, None)]
 
 
-def test_a_claim_that_overlaps_another_takes_none_of_its_parcels(database):
-    letters, rivals = [post() for _ in range(4)], []
+def test_a_claim_that_overlaps_another_takes_none_of_its_rows(database):
+    rows, rivals = [post() for _ in range(4)], []
 
     def claim_without_waiting():
         connections["default"].cursor().execute("SET lock_timeout = '1s'")
         return idle().claim()
 
-    def prepare(letter):
+    def prepare(row):
         # SQLite has one writer, so there the rival could only wait.
         if connections["default"].vendor == "postgresql" and not rivals:
             rivals.extend(at_once([claim_without_waiting]))
 
-    first = Worker(OutgoingEmail, prepare).claim(2)
+    first = mail_worker(prepare).claim(2)
     assert [len(claim) for claim in rivals] == ([2] if connections["default"].vendor == "postgresql" else [])
     claims = [first, *rivals, *at_once([idle().claim] * 4)]
-    assert sorted(letter.id for claim in claims for letter, _ in claim) == sorted(letter.id for letter in letters)
+    assert sorted(row.id for claim in claims for row, _ in claim) == sorted(row.id for row in rows)
 
 
 def test_a_worker_whose_lease_ran_out_leaves_the_next_ones_alone(clock):
@@ -109,17 +114,17 @@ def test_the_lease_is_renewed_for_as_long_as_a_send_takes(own_lane, clock):
     assert begun == ["slow"] and not OutgoingEmail.objects.exists()
 
 
-def test_a_slow_parcel_holds_up_no_other(own_lane):
+def test_a_slow_row_holds_up_no_other(own_lane):
     post("slow"), post("beside it")
     with delivering() as begun:
-        for _ in range(3 * THREADS):
+        for _ in range(3 * AT_ONCE):
             post("after it")
         eventually(lambda: OutgoingEmail.objects.count() == 1, 10)
-    assert len(begun) == 2 + 3 * THREADS and not OutgoingEmail.objects.exists()
+    assert len(begun) == 2 + 3 * AT_ONCE and not OutgoingEmail.objects.exists()
 
 
 def test_a_worker_leaves_to_others_what_it_has_no_thread_for(own_lane):
-    for _ in range(THREADS + 1):
+    for _ in range(AT_ONCE + 1):
         post("slow")
     with delivering():
         assert len(idle().claim()) == 1
@@ -132,13 +137,13 @@ def test_what_was_sent_while_the_database_was_away_is_settled_later(own_lane, mo
     async def deliver_twice():
         with monkeypatch.context() as patch, suppress(OperationalError):
             patch.setattr(worker, "settle", away)
-            await worker.deliver()
-        await worker.deliver()
+            await worker.drain()
+        await worker.drain()
 
-    letter, sent = post(), []
-    worker = Worker(OutgoingEmail, lambda letter: lambda: sent.append(letter))
+    row, sent = post(), []
+    worker = mail_worker(lambda row: lambda: sent.append(row))
     asyncio.run(asyncio.wait_for(deliver_twice(), 30))
-    assert sent == [letter] and not OutgoingEmail.objects.exists()
+    assert sent == [row] and not OutgoingEmail.objects.exists()
 
 
 def test_a_sender_gives_up_and_says_why(database, caplog):
@@ -151,4 +156,4 @@ def test_a_sender_gives_up_and_says_why(database, caplog):
 def test_a_sender_can_put_a_try_off_but_not_past_the_expiry(clock, asked, pauses):
     post()
     deliver(failing(TryLater("busy", clock.time + timedelta(seconds=asked))))
-    assert [round((letter.due_at - clock.time).total_seconds()) for letter in OutgoingEmail.objects.all()] == pauses
+    assert [round((row.due_at - clock.time).total_seconds()) for row in OutgoingEmail.objects.all()] == pauses

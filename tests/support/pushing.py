@@ -6,6 +6,7 @@ from accounts.notices.notice import Notice
 from accounts.notices.push import delivering
 from common import times
 from tests.support.client import ok
+from tests.support.jobs import due_workers
 
 
 def tell(player, type="staff_message", /, **fields):
@@ -14,8 +15,8 @@ def tell(player, type="staff_message", /, **fields):
 
 def deliver():
     """Try all that is due. Return the seconds until each remaining delivery's next try."""
-    while queues := delivering.queues_with_work():
-        for worker in map(delivering.worker_for, queues):
+    while workers := due_workers(delivering.queue):
+        for worker in workers:
             worker.settle([worker.attempt(*claimed) for claimed in worker.claim()])
     return [round((row.due_at - times.now()).total_seconds()) for row in PushDelivery.objects.order_by("id")]
 

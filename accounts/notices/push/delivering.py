@@ -1,14 +1,15 @@
 """Deliver the queued pushes. Each service has a queue, with a worker and threads to itself."""
 
-import asyncio
 import random
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import cache, partial
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet, TextField, Value
+from django.db.models.functions import Concat
 from django.utils import translation
 
 from accounts.models import Device
@@ -18,36 +19,29 @@ from accounts.notices.notice import Notice
 from accounts.notices.push import message, sending
 from accounts.notices.push.answers import SHORT_PAUSE, Answer
 from common import times
-from common.runtime import lanes, tasks
-from common.runtime.jobs.worker import (
-    GIVE_UP_AFTER,
-    LONGEST_PAUSE,
-    POLL_SECONDS,
-    THREADS,
-    GiveUp,
-    Sending,
-    TryLater,
-    Worker,
-)
+from common.runtime.jobs import scheduler
+from common.runtime.jobs.deliveries import GIVE_UP_AFTER, DeliveryWorker, GiveUp, Sending, TryLater
+from common.runtime.jobs.worker import AT_ONCE, LONGEST_PAUSE, Outcome
 
 # How often a push looks whether the one before it has ended.
 BEHIND_ANOTHER = timedelta(seconds=1)
+_LABEL = "PushDelivery:"
 
 
-class PushWorker(Worker[PushDelivery]):
+class PushWorker(DeliveryWorker[PushDelivery]):
     def __init__(self, queue: str) -> None:
-        super().__init__(PushDelivery, _prepare, only=Q(queue=queue), name=f"PushDelivery:{queue}")
+        super().__init__(_LABEL + queue, PushDelivery.objects.filter(queue=queue), _prepare)
 
-    def claim(self, most: int = 2 * THREADS) -> list[tuple[PushDelivery, Sending | None]]:
+    def claim(self, most: int = 2 * AT_ONCE) -> list[tuple[PushDelivery, Sending | None]]:
         return [(delivery, send) for delivery, send in super().claim(most) if send is not _put_back]
 
-    def settle(self, outcomes: Sequence[tuple[PushDelivery, bool]]) -> None:
+    def settle(self, outcomes: Sequence[Outcome]) -> None:
         # Outside the transaction, since an erasure locks devices before deliveries.
-        for delivery, _ in outcomes:
+        for delivery, *_ in outcomes:
             if delivery.outcome:
                 sending.record(*delivery.outcome)
         with transaction.atomic():
-            for delivery in (delivery for delivery, done in outcomes if not done):
+            for delivery in (outcome.row for outcome in outcomes if not outcome.is_done):
                 self.leased(delivery).update(is_under_way=False)
             super().settle(outcomes)
 
@@ -55,30 +49,18 @@ class PushWorker(Worker[PushDelivery]):
 worker_for = cache(PushWorker)
 
 
-def start() -> None:
-    """One loop looks for work for all the workers, so that an idle server asks one question and not one for each."""
-    runs: dict[str, asyncio.Task[None]] = {}
-
-    async def wake_workers() -> None:
-        busy = [queue for queue, run in runs.items() if not run.done()]
-        for queue in await lanes.run(queues_with_work, busy, lane=lanes.COURIERS):
-            runs[queue] = tasks.spawn(_empty(queue))
-
-    tasks.every(POLL_SECONDS, wake_workers)
+def _backlogs() -> list[QuerySet[Any]]:
+    labelled = PushDelivery.objects.annotate(label=Concat(Value(_LABEL), "queue", output_field=TextField()))
+    return [scheduler.backlog(labelled, "label")] if settings.PUSH else []
 
 
-async def _empty(queue: str) -> None:
-    """After a failure it goes on, since it may have pushes under way whose leases it must renew."""
-    while True:
-        with tasks.surviving(f"Pushing to {queue}"):
-            return await worker_for(queue).deliver()
-        await asyncio.sleep(POLL_SECONDS)
-
-
-def queues_with_work(apart_from: Collection[str] = ()) -> list[str]:
+def _worker_labelled(label: str) -> PushWorker | None:
     """A service that this server lacks is left to the others."""
-    due = PushDelivery.objects.filter(due_at__lte=times.now()).exclude(queue__in=apart_from)
-    return [name for name in due.values_list("queue", flat=True).distinct() if name.partition(":")[0] in settings.PUSH]
+    name = label.removeprefix(_LABEL)
+    return worker_for(name) if name.partition(":")[0] in settings.PUSH else None
+
+
+queue = scheduler.Queue(_backlogs, _worker_labelled)
 
 
 def drop_old() -> None:

@@ -11,6 +11,7 @@ from accounts.models import Device
 from accounts.models.player import NOTICE_TYPES
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
+from accounts.notices.push import delivering
 from common import times
 from common.db import sql
 from common.db.chunks import batches
@@ -29,6 +30,7 @@ class Push:
             values = [value for place, row in enumerate(rows) for value in (place, *row.values())]
             statement = _statement(tuple(rows[0]), len(rows), len(settings.PUSH), connection.vendor)
             sql.execute(statement, [*values, *settings.PUSH])
+        delivering.queue.wake()
 
 
 def _rows(notices: Sequence[Notice]) -> Iterator[sql.Row]:

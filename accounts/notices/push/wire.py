@@ -12,7 +12,7 @@ import orjson
 
 from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, Setback
 from common import times
-from common.runtime.jobs.worker import retry_after
+from common.runtime.jobs.deliveries import retry_after
 
 TIMEOUT_SECONDS = 20
 # Apple takes connections that come and go for an attack.

@@ -16,7 +16,7 @@ from accounts.models import Identity, Revocation
 from accounts.services.auth import openid
 from common import times
 from common.apple import AppleKey
-from common.runtime.jobs.worker import GiveUp, Sending, TryLater, Worker, retry_after
+from common.runtime.jobs.deliveries import DeliveryWorker, GiveUp, Sending, TryLater, queue_for, retry_after
 
 log = logging.getLogger(__name__)
 SECRET_SECONDS = 300
@@ -69,6 +69,7 @@ def _queue(issuer: str, tokens: dict[str, str]) -> None:
     now = times.now()
     for client_id, token in tokens.items():
         Revocation.objects.create(issuer=issuer, client_id=client_id, refresh_token=token, created_at=now, due_at=now)
+        queue.wake()
 
 
 def _prepare(row: Revocation) -> Sending:
@@ -107,4 +108,5 @@ def _subject_of(id_token: str) -> str:
     return jwt.decode(id_token, options={"verify_signature": False})["sub"]
 
 
-worker = Worker(Revocation, _prepare)
+worker = DeliveryWorker("Revocation", Revocation.objects.all(), _prepare)
+queue = queue_for(worker, is_set_up)

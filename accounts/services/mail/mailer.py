@@ -16,7 +16,7 @@ from accounts.services.auth.tokens import hash_token, new_token
 from accounts.services.mail import smtp
 from common import limits, times
 from common.errors import Invalid, RateLimited
-from common.runtime.jobs.worker import Sending, Worker
+from common.runtime.jobs.deliveries import DeliveryWorker, Sending, queue_for
 from common.text.folding import fold
 
 LIFETIMES = {"confirm": timedelta(days=3), "reset": timedelta(hours=1)}
@@ -70,6 +70,7 @@ def _queue(purpose: str, email: str, **fields: object) -> None:
     limits.MAILS_RECEIVED.hit(f"{purpose}:{fold(email)}")
     now = times.now()
     OutgoingEmail.objects.create(purpose=purpose, email_key=fold(email), created_at=now, due_at=now, **fields)
+    queue.wake()
 
 
 def _address_for(player: Player, purpose: str) -> str:
@@ -100,4 +101,5 @@ def _new_link(player: Player, queued: OutgoingEmail) -> str:
     return f"{settings.PUBLIC_URL}{reverse(queued.purpose)}?token={token}"
 
 
-worker = Worker(OutgoingEmail, _prepare, name="Letter")
+worker = DeliveryWorker("Letter", OutgoingEmail.objects.all(), _prepare)
+queue = queue_for(worker)

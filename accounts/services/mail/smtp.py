@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.mail import EmailMessage, get_connection
 
-from common.runtime.jobs.worker import GiveUp, TryLater
+from common.runtime.jobs.deliveries import GiveUp, TryLater
 
 CONNECT_SECONDS = 60
 # RFC 5321 gives a server ten minutes to accept a mail. A client that leaves sooner ends up sending it twice.

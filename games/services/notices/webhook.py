@@ -16,7 +16,7 @@ from accounts.notices.models import as_column, from_column
 from accounts.notices.notice import Notice
 from common import ids, times
 from common.db import sql
-from common.runtime.jobs.worker import GiveUp, Sending, TryLater, Worker, retry_after
+from common.runtime.jobs.deliveries import DeliveryWorker, GiveUp, Sending, TryLater, queue_for, retry_after
 from games import models
 
 TIMEOUT_SECONDS = 20
@@ -33,6 +33,7 @@ class Relay:
 
     def store(self, notices: Sequence[Notice]) -> None:
         sql.insert(models.Notification, map(row, notices))
+        queue.wake()
 
 
 def row(notice: Notice) -> sql.Row:
@@ -98,4 +99,5 @@ def _client() -> httpx.Client:
     return httpx.Client(timeout=TIMEOUT_SECONDS)
 
 
-worker = Worker(models.Notification, _prepare)
+worker = DeliveryWorker("Notification", models.Notification.objects.all(), _prepare)
+queue = queue_for(worker, lambda: bool(settings.WEBHOOK_URL))

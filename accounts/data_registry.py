@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from accounts.models import Player
+from common import limits
 
 
 class PersonalData(NamedTuple):
     """Where there is nothing to do, text says why.
 
     `export` gives fields of the export; a list that may be long is an iterator of batches. `erase` runs in one
-    transaction with the others, and is given the player as they were. It is repeated for a while after, with the
+    transaction with the others, and is given the player as they were. It is repeated a few times after, with the
     emptied player, to catch requests that raced it. `merge` is given a guest and the player who takes their place,
     both locked, just before the guest is erased. `export_to_staff` takes the place of `export` where staff may
     not see it all.
@@ -30,13 +31,15 @@ def register(app: str, declared: Sequence[PersonalData]) -> None:
     _by_app[app] = declared
 
 
-def registered(app: str | None = None) -> Iterator[PersonalData]:
-    for name in [app] if app else sorted(_by_app):
-        yield from _by_app[name]
+def registered() -> Iterator[PersonalData]:
+    for app in sorted(_by_app):
+        yield from _by_app[app]
 
 
-def export(player: Player, app: str | None = None, to_staff: bool = False) -> dict[str, Any]:
-    ways = ((to_staff and data.export_to_staff) or data.export for data in registered(app))
+def export(player: Player, to_staff: bool = False) -> dict[str, Any]:
+    """For `views.streamed`."""
+    limits.EXPORTS.hit(str(player.id))
+    ways = ((to_staff and data.export_to_staff) or data.export for data in registered())
     parts = (way(player) for way in ways if callable(way))
     return {name: value for part in parts for name, value in part.items()}
 

@@ -137,7 +137,7 @@ data_registry.register(
             merge=_WAYS_IN,
         ),
         PersonalData(
-            [Device], export=_export_devices, erase=lambda player: devices.revoke(player.devices.all()), merge=_WAYS_IN
+            [Device], export=_export_devices, erase=lambda player: devices.remove(player.devices.all()), merge=_WAYS_IN
         ),
         PersonalData(
             [Identity],

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from typing import Any
 
-from accounts import data_registry
 from accounts.models import Device, Identity, Player, Report
 from common.times import stamp
 
@@ -46,11 +45,6 @@ def device(row: Device, current: str | None) -> dict[str, Any]:
         "current": str(row.id) == current,
         "push_service": row.push_service,
     }
-
-
-def everything(player: Player) -> dict[str, Any]:
-    """This app's part of an export."""
-    return data_registry.export(player, "accounts")
 
 
 def report(row: Report) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""What has happened to a player, for the apps that this one cannot call. Players are given by id."""
+"""What has happened to a player, for the apps that this one cannot call.
+
+Each is sent in the transaction that does it. Players are given by id.
+"""
 
 from django.dispatch import Signal
 
@@ -8,6 +11,6 @@ blocked = Signal()
 banned = Signal()
 # With `players`, who have each lost a device, and may have others.
 signed_out = Signal()
-# With `player`, who has asked or accepted, and `other`. These two are sent in the transaction that does it.
+# With `player`, who has asked or accepted, and `other`.
 friend_asked = Signal()
 friend_accepted = Signal()

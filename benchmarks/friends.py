@@ -44,7 +44,7 @@ activity.fill()
 Day.objects.filter(date__gte=yesterday).delete()
 Day.objects.create(date=yesterday, counted_until=start)
 began = time.perf_counter()
-counting.carry_on(seconds=600)
+[*counting.count_players.steps()]
 print(f"{time.perf_counter() - began:.1f}", Day.objects.get(date=yesterday).active)
 """
 

@@ -29,7 +29,7 @@ import time; from games.models import Match; from games.services.play import mod
 from games.store import rerating
 for order in ('-created_at', 'created_at'):
     match, began = Match.objects.filter(rated=True).order_by(order).first(), time.perf_counter()
-    moderation.void(str(match.id)); rerating.carry_on(); print(f'{time.perf_counter() - began:.2f}')
+    moderation.void(str(match.id)); [*rerating.rerate.steps()]; print(f'{time.perf_counter() - began:.2f}')
 """
 
 

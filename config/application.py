@@ -11,7 +11,6 @@ from common.api.parsing import Json
 from common.runtime import tasks
 from common.runtime.bus import bus
 from common.runtime.jobs import kinds, scheduler
-from config import chores
 from config.http import HttpApplication, Receive, Send
 from games.live.clock import Clock
 from games.live.hub import hub
@@ -39,7 +38,6 @@ class Application:
         gc.set_threshold(10_000)
         await self._clock.start()
         tasks.spawn(scheduler.run(first=kinds.schedule_periodic))
-        chores.start()
 
     def stop(self) -> None:
         self._clock.stop()

@@ -9,19 +9,27 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
+        # Importing a module also declares its jobs.
         from accounts import signals
         from accounts.notices import posting
-        from games.services.account import absences
-        from games.services.notices import match_notices, webhook
+        from games.services.account import bans, blocks, deletion, merge, sign_outs  # noqa: F401
+        from games.services.lobby import quick_matches
+        from games.services.notices import match_notices, reminders, webhook  # noqa: F401
         from games.services.stats.statistics import Statistics
         from games.store import listing, projections, standings, triggers
 
-        projections.register(listing.Listing(), Statistics(), match_notices.Notifications(), absences.ShortClocks())
+        projections.register(
+            listing.Listing(),
+            Statistics(),
+            match_notices.Notifications(),
+            quick_matches.ShortClocks(),
+            blocks.BlockedSeats(),
+        )
         posting.register(webhook.Relay())
         posting.still_true.update(match_notices.STILL_TRUE)
-        signals.banned.connect(absences.on_ban)
-        signals.blocked.connect(absences.on_block)
-        signals.signed_out.connect(absences.on_sign_out)
+        signals.banned.connect(bans.on_ban)
+        signals.blocked.connect(blocks.on_block)
+        signals.signed_out.connect(sign_outs.on_sign_out)
         # SQLite drops a table's triggers whenever a migration rebuilds it.
         post_migrate.connect(triggers.install, sender=self)
         post_save.connect(standings.note_registration, sender=settings.AUTH_USER_MODEL)

@@ -48,7 +48,7 @@ def _export_challenges(player: Player) -> Json:
 
 def _erase_beside_the_log(player: Player) -> None:
     if not models.Merge.objects.filter(guest_id=player.id).exists():
-        deletion.erase_beside(models.Participant.objects.filter(player=player), player)
+        deletion.erase_beside_the_log(models.Participant.objects.filter(player=player), player)
 
 
 def _erase_what_waits(player: Player) -> None:
@@ -68,8 +68,9 @@ def _merge_what_waits(guest: Player, player: Player) -> None:
 def _erase_merges(player: Player) -> None:
     """What has not been handed over yet is then an erased guest's, like any other."""
     for merge in models.Merge.objects.select_for_update().filter(player_id=player.id):
-        deletion.erase_beside(models.Participant.objects.filter(player_id=merge.guest_id))
+        deletion.erase_beside_the_log(models.Participant.objects.filter(player_id=merge.guest_id))
         models.Ticket.objects.filter(player_id=merge.guest_id).delete()
+        deletion.finish_deletion.schedule(merge.guest_id)
         merge.delete()
 
 
@@ -77,7 +78,7 @@ def _merge_merges(guest: Player, player: Player) -> None:
     models.Merge.objects.filter(player_id=guest.id).update(player_id=player.id)
 
 
-_HANDED_OVER = "`handover` gives each match a `player_merged`, and these follow."
+_HANDED_OVER = "The merge's job gives each match a `player_merged`, and these follow."
 
 
 data_registry.register(
@@ -89,7 +90,7 @@ data_registry.register(
             erase="These follow from the events, and the other players' ratings follow from them.",
             merge=_HANDED_OVER,
         ),
-        # Before the rest, so that a handover under way has ended its step.
+        # Before the rest, so that a merge under way has ended its step.
         PersonalData([models.Merge], "This lasts a day, and the matches tell of it.", _erase_merges, _merge_merges),
         PersonalData(
             [models.Event, models.Participant, models.LocalName],
@@ -101,7 +102,7 @@ data_registry.register(
         PersonalData(
             [models.HeldSeat],
             export=_export_challenges,
-            erase="These follow from the events, and a deletion declines the seats first.",
+            erase="These follow from the events, and the deletion's job declines the seats.",
             merge=_HANDED_OVER,
         ),
         PersonalData(

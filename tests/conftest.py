@@ -6,12 +6,14 @@ from accounts.models import Player
 from accounts.services import app_settings, staff
 from common import times
 from common.limits import counters
+from common.runtime.jobs import kinds
 from games.engine import dice
 from games.store import heartbeat
 from tests.support.client import PASSWORD, Client
 from tests.support.clock import Clock
 from tests.support.database import empty, remember_as_empty
 from tests.support.handler import Handler, close_the_lanes_connections
+from tests.support.programs import PATIENCE
 from tests.support.server import Server
 from tests.support.staff import Staff
 
@@ -125,3 +127,10 @@ def bare_server(tmp_path):
     """The same, with no tables yet."""
     with Server(tmp_path, bare=True) as unstarted:
         yield unstarted
+
+
+@pytest.fixture(autouse=True)
+def requests_finish_their_jobs(monkeypatch):
+    """No worker runs in this process, so a busy machine must not leave half a job to one."""
+    monkeypatch.setattr(kinds, "QUICK_START_SECONDS", PATIENCE)
+    monkeypatch.setattr(kinds, "SLOW_START_SECONDS", PATIENCE)

@@ -17,13 +17,13 @@ from accounts.player_stream import Stream
 from common import ids, times
 from common.db import sql
 from common.errors import Invalid
+from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 
 TYPES = (
     *("friend_request", "friend_accepted", "challenge", "challenge_declined"),
     *("match_finished", "contest_ended", "staff_message"),
 )
 KEPT = timedelta(days=90)
-_DROPPED_A_STEP = 5000
 
 
 class Inbox:
@@ -93,8 +93,9 @@ def show(entries: Sequence[InboxEntry], language: str | None = None) -> list[dic
     ]
 
 
-def drop_old() -> None:
+@periodic("old_notices", every=timedelta(hours=1))
+def drop_old() -> Steps:
     """And those for erased players, whom a match that goes on still counts among its own."""
     erased = Player._base_manager.filter(deleted_at__gt=times.now() - KEPT).values("id")
     for stale in (Q(created_at__lte=times.now() - KEPT), Q(recipient_id__in=erased)):
-        InboxEntry.objects.filter(id__in=InboxEntry.objects.filter(stale).values("id")[:_DROPPED_A_STEP]).delete()
+        yield from delete_in_steps(InboxEntry.objects.filter(stale))

@@ -1,4 +1,4 @@
-"""Erase a person's data, as each app's holdings say. `games.services.account.deletion` ends their matches first."""
+"""Erase a person's data, as each app's `personal_data` says. `games.services.account.deletion` ends their matches."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from django.contrib.admin.models import LogEntry
 from django.db import transaction
 
 from accounts import data_registry
-from accounts.models import ERASED_NAME, MailToken, Player, UsedIdToken
+from accounts.models import ERASED_NAME, Player
 from common import times
 from common.admin import staff_log
 from common.db.chunks import batches
@@ -70,8 +70,3 @@ def _without(names: list[str], text: str) -> str:
     chosen = (name for name in names if not re.fullmatch(r"\w+ \d{4}|player-\w+|.*@.*", name))
     parts = {word for name in chosen for word in plain_words(name) if len(word) >= _SHORTEST_PART}
     return re.sub(r"\w+", lambda word: BLANK if parts.intersection(plain_words(word[0])) else word[0], text)
-
-
-def drop_expired_tokens() -> None:
-    MailToken.objects.filter(expires_at__lte=times.now()).delete()
-    UsedIdToken.objects.filter(expires_at__lte=times.now()).delete()

@@ -97,7 +97,6 @@ def staff_action(
     check: Callable[[Any, Any], None] = lambda user, row: None,
     stake: Callable[[Any, Any], str | None] = lambda user, row: None,
     warn: Callable[[Any], Iterable[str]] = lambda row: (),
-    first: Callable[[Any], None] = lambda row: None,
 ) -> Callable[[Callable[..., Any]], Any]:
     """Make an action that asks first, then acts on each row that it `fits`, in one transaction with its log entry.
 
@@ -105,12 +104,11 @@ def staff_action(
     what it changed, each a `staff_log.Change`, or a download.
 
     `check` raises a `Problem` if this staff member may not do it to the row. `stake` words their conflict of interest,
-    which stops all but a superuser. `warn` gives what the confirmation should say about the row. `first` is for work
-    that needs transactions of its own, and is harmless to repeat.
+    which stops all but a superuser. `warn` gives what the confirmation should say about the row.
     """
 
     def decorate(act: Callable[..., Any]) -> Any:
-        plan = _Action(act, label, effect, fits, form, most, check, stake, warn, first)
+        plan = _Action(act, label, effect, fits, form, most, check, stake, warn)
 
         @admin.action(description=label)
         @wraps(act)
@@ -134,7 +132,6 @@ class _Action:
     check: Callable[[Any, Any], None]
     stake: Callable[[Any, Any], str | None]
     warn: Callable[[Any], Iterable[str]]
-    first: Callable[[Any], None]
 
     def run(self, screen: StaffAdmin, request: HttpRequest, rows: QuerySet) -> HttpResponseBase | None:
         rows, count = _chosen(screen, request, rows)
@@ -195,7 +192,6 @@ class _Action:
     def _do(self, screen: StaffAdmin, request: HttpRequest, listed: Any, fields: dict[str, Any]) -> Any:
         self._require(request.user, listed)
         conflict = [(_("conflict of interest"), True)] if self.stake(request.user, listed) else []
-        self.first(listed)
         with transaction.atomic():
             # Read again under its lock, so that what the log says it was is true.
             row = screen.get_queryset(request).select_for_update(no_key=True).filter(pk=listed.pk).first()

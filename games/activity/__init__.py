@@ -1,1 +1,1 @@
-"""Who comes back: sums for each day, the chore that counts them, and the admin's screen."""
+"""Who comes back: sums for each day, the job that counts them, and the admin's screen."""

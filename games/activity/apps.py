@@ -8,5 +8,6 @@ class ActivityConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.services import staff
+        from games.activity import counting  # noqa: F401 - it declares a job
 
         staff.DAILY_WORK.append("view_day")

@@ -4,7 +4,6 @@ The count moves forward through time, a little behind the present. After an upgr
 past in the same way, and finds whatever is still stored.
 """
 
-import time
 from collections import Counter
 from datetime import date, datetime, timedelta
 from uuid import UUID
@@ -17,6 +16,7 @@ from common import days, times
 from common.days import DAY
 from common.db import sql
 from common.db.chunks import batches
+from common.runtime.jobs.kinds import Steps, periodic
 from games.activity.models import RETURN_DAYS, Day, Visit
 from games.models import Match, Participant
 
@@ -31,11 +31,10 @@ STEP = 500
 _TICK = timedelta(milliseconds=1)
 
 
-def carry_on(seconds: float = 0.5) -> None:
-    """For a short while, so that the other chores get their turn."""
-    deadline = time.monotonic() + seconds
-    while _step() and time.monotonic() < deadline:
-        pass
+@periodic("count_players", every=timedelta(seconds=30))
+def count_players() -> Steps:
+    while _step():
+        yield
 
 
 def _step() -> bool:
@@ -54,7 +53,7 @@ def _step() -> bool:
     # With those who have been erased since, or the rates would flatter.
     joined = F("joined") + Player._base_manager.filter(created_at__gte=since, created_at__lt=until).count()
     with transaction.atomic():
-        # Of several servers that have read the same stretch, one gets to count it.
+        # A server that has lost its lease may have read the same stretch. Only one gets to count it.
         if Day.objects.filter(date=day.date, counted_until=since).update(counted_until=until, joined=joined):
             _add(day.date, visitors)
             if until == midnight:

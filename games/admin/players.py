@@ -9,11 +9,12 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts import data_registry
 from accounts.api.shapes import ProfileChange
 from accounts.models import ERASED_NAME, Player
 from accounts.notices import posting
 from accounts.notices.notice import Notice
-from accounts.services import erasure, staff
+from accounts.services import staff
 from accounts.services.auth import devices
 from accounts.services.names import impersonation, name_checks
 from accounts.services.social import conduct
@@ -30,7 +31,6 @@ from games.admin.player_screen import DeviceInline as DeviceInline
 from games.admin.player_screen import PlayerScreen
 from games.models import Participant
 from games.services.account import deletion
-from games.services.lobby import leaving
 
 MODERATE = "accounts.moderate_player"
 # No such permission exists, so only a superuser has it.
@@ -219,7 +219,7 @@ class PlayerAdmin(PlayerScreen):
         most=1,
     )
     def export(self, request: HttpRequest, player: Player, reason: str) -> HttpResponseBase:
-        return as_file(streamed(deletion.export_in_batches(player, to_staff=True)), f"{player.id}.json")
+        return as_file(streamed(data_registry.export(player, to_staff=True)), f"{player.id}.json")
 
     @staff_action(
         _("Erase"),
@@ -233,10 +233,9 @@ class PlayerAdmin(PlayerScreen):
         check=_check_authority,
         stake=_opposes,
         warn=_lost_with,
-        first=lambda player: leaving.quit_all(str(player.id)),
     )
     def erase(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
-        erasure.erase(str(player.id))
+        deletion.delete(str(player.id))
         player.name = ERASED_NAME  # as the log will call them
         return [(_("account"), _role_of(player), _("erased"))]
 

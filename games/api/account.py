@@ -8,7 +8,7 @@ from django.utils.translation import gettext_noop
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts import present
+from accounts import data_registry, present
 from accounts.api.base import PlayerView
 from accounts.api.shapes import Identity, Me, Password
 from accounts.models import FriendState
@@ -124,7 +124,7 @@ class ExportView(PlayerView):
 
     @operation("exportMe", "Everything held about me", tag=TAG, answers=Export)
     def get(self, request: Request) -> StreamingHttpResponse:
-        return streamed(deletion.export_in_batches(profile.player_of(self.signed_in())))
+        return streamed(data_registry.export(profile.player_of(self.signed_in())))
 
 
 class DeleteView(PlayerView):

@@ -18,7 +18,7 @@ class GuestToMerge(Shape):
 
 
 class MergedGuest(Shape):
-    matches = Integer(help_text="How many have become mine.")
+    matches = Integer(help_text="How many become mine.")
 
 
 class MergeView(PlayerView):
@@ -30,5 +30,6 @@ class MergeView(PlayerView):
         """The guest's matches, statistics, blocks and reports become mine, and the guest is erased.
 
         A match that holds us both is not moved. The same call can be made again for a day, and gets the same answer.
+        A long history is moved in the background, unfinished matches first.
         """
         return answer({"matches": merge.merge(self.signed_in(), **self.read_body(GuestToMerge))})

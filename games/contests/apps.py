@@ -11,11 +11,11 @@ class ContestsConfig(AppConfig):
         from accounts.services import staff
         from games.admin.player_parts import registered as on_a_players_screen
         from games.contests import player_parts, playing, present, scoring
-        from games.services.account import handover
+        from games.services.account import merge
         from games.store import projections
 
         projections.register(scoring.Boards())
-        handover.stays_apart.append(playing.both_began)
+        merge.boards_that_stay.append(playing.boards_that_stay)
         wording.contest_namers.append(present.names)
         staff.DAILY_WORK.extend(["view_contest", "add_contest", "cancel_contest"])
         on_a_players_screen.update(dict.fromkeys([player_parts.hosted, player_parts.played], "contests.view_contest"))

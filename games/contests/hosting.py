@@ -14,6 +14,7 @@ from common import ids, limits, times
 from common.db import locks
 from common.errors import Invalid, NotFound, Problem, RateLimited
 from games import models
+from games.contests import closing
 from games.contests.models import Contest, ContestKind, Entrant
 from games.engine import dice
 from games.engine.events import Json
@@ -114,11 +115,12 @@ def new(
     )
 
 
+@transaction.atomic
 def cancel(contest: Contest) -> None:
-    """`closing` then cancels its unfinished boards."""
     now = times.now()
     if not Contest.objects.filter(id=contest.id, cancelled_at=None, ends_at__gt=now).update(cancelled_at=now):
         raise ContestClosed
+    closing.close.run_after_commit(contest.id)
 
 
 def _check_room(player: str) -> None:

@@ -1,8 +1,10 @@
 """Give a player their next board."""
 
+from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.services.social import friends
 from common.db import sql
@@ -13,7 +15,6 @@ from games.contests import hosting
 from games.contests.models import Board, Contest
 from games.engine import lobby
 from games.engine.events import ContestBoard
-from games.engine.state import Match
 from games.services import commands, present
 from games.services.commands import Sender, command_named
 from games.services.updates import Outcome
@@ -47,9 +48,14 @@ def boards_of(contest: UUID, *players: str) -> QuerySet[Board]:
     return Board.objects.filter(contest_id=contest, player_id__in=[*map(UUID, players)])
 
 
-def both_began(match: Match, guest: str, player: str) -> bool:
-    """Whether both began this board's contest. Only then are there two first boards, however far a merge has got."""
-    return match.contest is not None and boards_of(UUID(match.contest.id), guest, player).filter(number=1).count() > 1
+def boards_that_stay(match_ids: Iterable[Any], guest: str, player: str) -> list[UUID]:
+    """Those of a merged guest's matches that are boards of a contest which the player began too.
+
+    Only there does each have a first board, however far the merge has got.
+    """
+    firsts = Board.objects.filter(contest=OuterRef("contest"), number=1)
+    both_began = (Exists(firsts.filter(player_id=UUID(one))) for one in (guest, player))
+    return [*Board.objects.filter(*both_began, match_id__in=match_ids).values_list("match_id", flat=True)]
 
 
 def _check_open(contest: Contest) -> None:

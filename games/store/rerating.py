@@ -4,15 +4,16 @@ A `Rerating` row marks where to go on. Every rating before the first mark is rig
 step, and a match that finishes meanwhile is reached in its turn.
 """
 
-import math
-import time
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet, Value
 
+from common import times
 from common.db import sql
+from common.runtime.jobs.kinds import NOTHING, Steps, job
 from games import models
 from games.store import checks, ratings, standings
 from games.store.ratings import Position
@@ -27,13 +28,14 @@ def mark(position: Position) -> None:
     sql.execute(_MARK, position)
 
 
-def carry_on(seconds: float = math.inf) -> None:
-    """Take a step, and more until no mark is left or the time is up."""
-    give_up = (began := time.monotonic()) + seconds
-    while _first_mark() and _step() and (ended := time.monotonic()) < give_up:
-        # The lock and the processor are the moves' for as long again.
-        time.sleep(ended - began)
-        began = time.monotonic()
+def _marks(until: datetime) -> QuerySet[Any]:
+    return models.Rerating.objects.annotate(subject=Value(NOTHING), due=Value(times.now()))
+
+
+@job("rerating", due=_marks)
+def rerate(subject: str) -> Steps:
+    while _first_mark() and _step():
+        yield
 
 
 def follows(match_id: str) -> bool:

@@ -33,13 +33,13 @@ def enter(match: Match, results: Sequence[Result]) -> None:
         sql.upsert(models.Rating, rated.wrong)
         standings.add([], rated.current)
         if rated.followed:
-            _rerate_what_follows(match, seconds=0)
+            _rerate_what_follows(match)
 
 
 def strike(match: Match) -> None:
     if match.rated:
         ratings.lock(shared=True)
-        _rerate_what_follows(match, seconds=0.5)
+        _rerate_what_follows(match)
     rewrite(match, [])
     standings.recount({UUID(player) for player in match.players})
 
@@ -65,10 +65,10 @@ def rewrite(match: Match, results: Sequence[Result]) -> None:
     sql.upsert(models.Rating, rating_rows(match, results))
 
 
-def _rerate_what_follows(match: Match, seconds: float) -> None:
-    """That is seldom much, and is then done before the answer. The rest is left to a chore."""
+def _rerate_what_follows(match: Match) -> None:
+    """That is seldom much, and is then done before the answer. The rest is left to a worker."""
     rerating.mark(_position(match))
-    database.after_commit(lambda: rerating.carry_on(seconds))
+    database.after_commit(rerating.rerate.run_briefly)
 
 
 def _position(match: Match) -> ratings.Position:

@@ -10,12 +10,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Min, Q
+from django.db.models import F, Min, Q, QuerySet, Value
 
 from accounts.models import Player
 from common import times
 from common.db import sql
 from common.db.sql import Row
+from common.runtime.jobs.kinds import NOTHING, Steps, job
 from games import models
 from games.store import ratings
 
@@ -97,12 +98,17 @@ def expected(moments: Mapping[UUID, datetime]) -> dict[UUID, Row]:
     return rows
 
 
-def refresh() -> None:
+def _stale_by(until: datetime) -> QuerySet[Any]:
+    return models.Standing.objects.filter(stale_at__lte=until).annotate(subject=Value(NOTHING), due=F("stale_at"))
+
+
+@job("stale_totals", due=_stale_by)
+def refresh(subject: str) -> Steps:
     """Count again the players of whom a result has dropped out of the week or the month."""
-    rows = models.Standing.objects.order_by("stale_at").values_list("pk", flat=True)
     # A few at a time, since their matches cannot finish meanwhile.
-    while stale := list(rows.filter(stale_at__lte=times.now())[:10]):
+    while stale := list(_stale_by(times.now()).order_by("stale_at").values_list("pk", flat=True)[:10]):
         recount(stale)
+        yield
 
 
 def note_registration(instance: Player, raw: bool, update_fields: Any, **signal: Any) -> None:

@@ -7,6 +7,7 @@ from django.http import HttpResponseBase
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from accounts import data_registry
 from accounts.pages import Page, password_field
 from accounts.services import app_settings
 from accounts.services.auth import signin
@@ -33,7 +34,7 @@ class DataPage(Page):
     def act(self, **fields: Any) -> HttpResponseBase:
         player = signin.log_in(fields["login"], fields["password"])
         if "delete" not in self.request.POST:
-            return as_file(streamed(deletion.export_in_batches(player)), "shut-the-box.json")
+            return as_file(streamed(data_registry.export(player)), "shut-the-box.json")
         if not fields["sure"]:
             raise Invalid({"sure": [gettext_noop("Tick the box to delete the account.")]})
         deletion.delete(str(player.id), player)

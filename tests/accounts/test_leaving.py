@@ -7,8 +7,12 @@ from accounts.models import Player
 from accounts.services.auth import passwords
 from games.api.records import verify_record
 from games.services.account import deletion
+from games.services.commands import Sender
+from games.services.lobby import seating
+from tests.support.challenges import challenge
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused
 from tests.support.database import dump
+from tests.support.jobs import finish, run_every_job
 from tests.support.schemas import assert_fits
 from tests.support.server import submit
 
@@ -54,20 +58,22 @@ def test_deleting_ends_the_players_matches_and_leaves_nothing_personal(api, memb
     call_command("verify")
 
 
-def test_a_reset_that_lands_during_a_deletion_saves_the_account(member, monkeypatch):
-    def reset(player):
+def test_a_reset_that_lands_during_a_deletion_saves_the_account_and_its_matches(member, monkeypatch):
+    def reset_then_delete(player, checked):
         (owner := Player.objects.get(id=player)).set_password("the owner's new phrase")
         passwords.store(owner)
+        delete(player, checked)
 
-    monkeypatch.setattr(deletion.leaving, "quit_all", reset)
+    match, delete = member.create(), deletion.delete
+    monkeypatch.setattr(deletion, "delete", reset_then_delete)
     assert invalid(member.post("/me/delete", {"password": PASSWORD})) == {"password"}
-    assert member.anonymous.log_in("ana", "the owner's new phrase").id == member.id
+    assert member.anonymous.log_in("ana", "the owner's new phrase").fetch(match) == match
 
 
 def test_a_match_that_raced_a_deletion_is_ended_later(ana):
-    match = ana.create(ME, LOCAL)
-    deletion.erasure.erase(ana.id)
-    deletion.finish_deletions()
+    ok(ana.post("/me/delete"), 204)
+    match = seating.create(Sender(ana.id), [ME, LOCAL]).body["match"]
+    run_every_job()
     assert [seat["resigned"] for seat in ana.anonymous.fetch(match)["seats"]] == [True, True]
     assert "Caio" not in str(dump())
 
@@ -78,7 +84,7 @@ def test_guests_who_never_played_go_after_thirty_days(api, ana, bia, clock):
     Player.objects.update(created_at=clock.now())
     for seconds, left in ((30 * 24 * 3600 - 1, {ana.id, bia.id, member.id}), (1, {bia.id, member.id})):
         clock.run(seconds)
-        deletion.remove_idle_guests()
+        finish(deletion.remove_idle_guests)
         assert {str(player.id) for player in Player._base_manager.all()} == left
 
 
@@ -86,8 +92,17 @@ def test_a_guest_with_no_match_stays_for_as_long_as_they_use_the_app(api, ana, b
     ana.do(ana.do(bia.create(ME, OPEN, OPEN, visibility="public"), "join"), "leave")
     for days, is_left in ((29, True), (29, True), (31, False)):
         clock.run_without_ticking(days * 24 * 3600)
-        deletion.remove_idle_guests()
+        finish(deletion.remove_idle_guests)
         assert (ana.get("/me").status_code == 200) is is_left
+
+
+def test_a_guest_who_expires_declines_the_seat_that_is_held_for_them(ana, bia, clock):
+    clock.run(29 * 24 * 3600)
+    match = challenge(ana, bia)
+    clock.run(2 * 24 * 3600)
+    finish(deletion.remove_idle_guests)
+    run_every_job()
+    assert ana.fetch(match)["status"] == "cancelled"
 
 
 def test_no_route_shows_anothers_email_devices_or_private_matches(api, member, bia):

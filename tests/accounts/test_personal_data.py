@@ -9,9 +9,9 @@ from accounts import data_registry
 from accounts.data_registry import PersonalData
 from accounts.models import Block, Device, Player
 from accounts.services.auth import devices
-from games.services.account import deletion
 from tests.support.client import LOCAL, ME, ok, play_out
 from tests.support.database import dump
+from tests.support.jobs import run_every_job
 
 PERSONAL_COLUMN = re.compile("player|user|email|host|sender|recipient|friend|address|token$")
 
@@ -50,7 +50,7 @@ def test_another_apps_holding_joins_the_export_and_the_erasure(ana, monkeypatch)
     )
     assert ok(ana.get("/me/export"))["coins"] == 3
     ok(ana.post("/me/delete"), 204)
-    assert erased == ["Ana"]
+    assert erased == ["Ana", "Deleted player"]
 
 
 def test_rows_that_raced_a_deletion_are_erased_later(ana, bia):
@@ -59,6 +59,6 @@ def test_rows_that_raced_a_deletion_are_erased_later(ana, bia):
     deleted_at = Player._base_manager.get(id=ana.id).deleted_at
     devices.issue_token(player, "Late phone")
     Block.objects.create(blocker_id=bia.id, blocked=player)
-    deletion.finish_deletions()
+    run_every_job()
     assert not Device.objects.filter(player=player).exists() and not Block.objects.exists()
     assert Player._base_manager.get(id=ana.id).deleted_at == deleted_at

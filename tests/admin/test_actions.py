@@ -9,9 +9,8 @@ import pytest
 from accounts.models import Player, RefusedWord, Report
 from accounts.services import erasure
 from common import times
-from common.admin import staff_log
+from common.admin import actions, staff_log
 from games import models
-from games.services.lobby import leaving
 from tests.support.client import ok
 from tests.support.contests import begin, host, read
 from tests.support.database import dump
@@ -198,7 +197,12 @@ def test_erasing_an_opponent_resigns_their_match_and_is_marked(api, ana, root):
 
 
 def test_a_player_who_goes_while_the_action_runs_is_named(ana, root, monkeypatch):
-    monkeypatch.setattr(leaving, "quit_all", erasure.erase)
+    def erase_first(action, screen, request, row, fields):
+        erasure.erase(str(row.id))
+        return do(action, screen, request, row, fields)
+
+    do = actions._Action._do
+    monkeypatch.setattr(actions._Action, "_do", erase_first)
     assert f"Ana ({code(ana)})" in (told := root.act(PLAYERS, "erase", ana.id))
     assert "no such row any more" in told and log_lines() == []
 

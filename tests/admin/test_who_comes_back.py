@@ -15,6 +15,7 @@ from games.activity.models import Day, Visit
 from games.services.account import deletion
 from seeds import activity
 from tests.support.client import ME, OPEN, ok, play_out
+from tests.support.jobs import finish
 
 SCREEN = "activity/day/"
 HOUR, DAY = 3600, 24 * 3600
@@ -35,10 +36,10 @@ def later(clock):
         moment = clock.time + timedelta(minutes=1)
         while moment < end:
             clock.time = moment
-            counting.carry_on(60)
+            finish(counting.count_players)
             moment = moment.replace(hour=0, minute=1) + timedelta(days=1)
         clock.time = end
-        counting.carry_on(60)
+        finish(counting.count_players)
 
     return later
 
@@ -89,7 +90,7 @@ def test_erasing_merging_removing_and_signing_out_change_no_past_figure(api, lat
     assert [str(visit.pk) for visit in Visit.objects.all()] == [account.id]
     ok(account.post("/auth/logout"), 204)
     later(31 * DAY)
-    deletion.remove_idle_guests()
+    finish(deletion.remove_idle_guests)
     later()
     assert Player.objects.count() == 1 and active() == {31: 4, 1: 3}
     assert first_week()[1:] == (4, [Rate(3, 4, False), Rate(0, 4, False), Rate(0, 4, False)])
@@ -138,9 +139,9 @@ def test_a_crowd_is_counted_in_bounded_steps(api, clock, monkeypatch):
     for _ in range(5):
         api.guest()
     clock.run_without_ticking(60)
-    counting.carry_on(0)
+    next(counting.count_players.steps())
     assert active() == {31: 2}
-    counting.carry_on(60)
+    finish(counting.count_players)
     assert active() == {31: 5} and Day.objects.get().joined == 5
 
 
@@ -157,7 +158,7 @@ def test_an_upgraded_database_gets_its_past_as_estimates(api, clock, root):
     ok(bia.command(invitation, "join"))
     clock.run_without_ticking(2 * DAY)
     assert "catching up" in root.page(SCREEN)
-    counting.carry_on(60)
+    finish(counting.count_players)
     assert active() == {31: 2, 1: 1, 6: 1, 7: 1} and Day.objects.count() == 91
     assert first_week()[1:] == (3, [Rate(1, 3, True), Rate(1, 3, True), None])
     page = root.page(SCREEN)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
 from games import models
-from games.store import standings
 from tests.support.client import LOCAL, ME, OPEN, mover, next_move
 from tests.support.database import dump, empty
+from tests.support.jobs import run_due_jobs
 
 BOT = {"kind": "bot", "level": "easy"}
 someone, which = st.integers(0, 2), st.integers(0, 3)
@@ -75,7 +75,7 @@ def test_any_sequence_of_commands(api, clock):
                     clock.run(31 * 24 * 3600)
             assert set(models.Match.objects.values_list("status", flat=True)) <= {"finished", "cancelled"}
             call_command("verify")
-            standings.refresh()
+            run_due_jobs()
             before = dump()
             call_command("rebuild")
             assert dump() == before

@@ -10,6 +10,7 @@ from accounts.notices.notice import Notice
 from common import times
 from games.store import append
 from tests.support.client import LOCAL, ME, befriend, invalid, ok, play_out
+from tests.support.jobs import finish
 
 
 def notices(player, **options):
@@ -95,11 +96,11 @@ def test_reading_up_to_what_is_not_mine_marks_nothing(ana, bia, until):
 def test_notices_are_kept_for_ninety_days(ana, clock):
     write(ana, "old")
     clock.run(timedelta(days=89).total_seconds())
-    write(ana, "new"), inbox.drop_old()
+    write(ana, "new"), finish(inbox.drop_old)
     assert len(notices(ana)) == 2
     clock.run(timedelta(days=1).total_seconds())
     assert ok(ana.get("/me/inbox"))["unread"] == len(notices(ana)) == 1
-    inbox.drop_old()
+    finish(inbox.drop_old)
     assert InboxEntry.objects.get().detail == "new"
 
 
@@ -114,5 +115,5 @@ def test_export_erasure_and_merging_cover_the_inbox(api, ana, bia):
     assert ok(bia.get("/me/export"))["inbox"] == notices(bia)
     match = account.against(bia, caio)
     ok(bia.post("/me/delete"), 204)
-    caio.do(match, "resign"), inbox.drop_old()
+    caio.do(match, "resign"), finish(inbox.drop_old)
     assert not InboxEntry.objects.filter(recipient_id=bia.id).exists()

@@ -1,25 +1,29 @@
 import json
 from contextlib import contextmanager
+from itertools import islice
 
 import pytest
 
 from accounts.models import Block, Player
 from accounts.services.auth import devices
 from common import limits, times
+from common.runtime.jobs.models import Job
 from games import models
 from games.admin import story
 from games.api.records import verify_record
 from games.engine.audit import Discrepancy
 from games.engine.events import TYPES
 from games.services import commands, news, queries
-from games.services.account import deletion, handover
 from games.services.account import merge as merging
 from games.services.commands import Sender
 from games.services.lobby import seating
 from games.services.play import moderation
-from games.store import cache, log, standings
+from games.store import cache, log
+from tests.support.challenges import challenge
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused
+from tests.support.contests import begin, host
 from tests.support.database import dump
+from tests.support.jobs import cut_off, finish, run_due_jobs, run_every_job
 from tests.support.rated import assert_rebuild_changes_nothing, profile
 
 DAY = 24 * 3600
@@ -40,12 +44,6 @@ def mine(player, **query):
 
 def merges_in(player, match):
     return [event["data"] for event in player.log(match) if event["type"] == "player_merged"]
-
-
-def run_chores():
-    deletion.finish_deletions()
-    handover.finish_merges()
-    deletion.finish_deletions()
 
 
 @contextmanager
@@ -90,7 +88,7 @@ def test_every_kind_of_match_moves_with_its_statistics(api, ana, bia, clock):
     before = profile(ana)["stats"], mine(ana), mine(ana, order="ended")
 
     assert ok(merge(owner, ana)) == {"matches": 8}
-    run_chores()
+    run_every_job()
     assert (profile(owner)["stats"], mine(owner), mine(owner, order="ended")) == before
     for match in matches:
         assert merges_in(owner, match) == [{"from": ana.id, "to": owner.id}] and ana.id not in str(owner.fetch(match))
@@ -184,33 +182,45 @@ def test_tries_are_limited(ana, owner, settings):
 @pytest.mark.parametrize(("change", "field"), [({"is_guest": False}, "token"), ({"password": "new"}, "password")])
 def test_a_guest_who_registers_or_sets_a_password_just_in_time_keeps_everything(ana, owner, monkeypatch, change, field):
     match = ana.create()
-    with before_call(monkeypatch, handover, "rehearse", 0, lambda: Player.objects.filter(id=ana.id).update(**change)):
+    with before_call(
+        monkeypatch, merging.passwords, "require_password", 0, lambda: Player.objects.filter(id=ana.id).update(**change)
+    ):
         assert invalid(merge(owner, ana)) == {field}
     assert ana.fetch(match) == match and mine(owner) == []
 
 
-@pytest.mark.parametrize("by_the_chore", [False, True])
+@pytest.mark.parametrize("by", ["a repeat", "its job", "its row"])
 @pytest.mark.parametrize(
     ("module", "name", "number"),
-    [(handover, "carry_on", 0), *((commands, "change", n) for n in range(4)), (models.Merge, "save", 2)],
+    [(merging, "_matches_left", 0), *((commands, "change", n) for n in range(4)), (models.Merge, "save", 2)],
 )
-def test_a_merge_that_is_cut_off_is_finished_by_a_repeat_or_by_the_chore(
-    ana, bia, owner, monkeypatch, module, name, number, by_the_chore
-):
+def test_a_merge_that_is_cut_off_is_finished_later(ana, bia, owner, monkeypatch, module, name, number, by):
     played, local = play_out(ana.against(bia), ana, bia), ana.create(ME, LOCAL)
     offer = ana.do(ana.do(played, "rematch"), "leave")
     held = bia.do(bia.do(bia.against(ana), "resign"), "rematch")
     stats = profile(ana)["stats"]
     with before_call(monkeypatch, module, name, number, crash):
-        refused(merge(owner, ana), 500, "server_error")
-    deletion.finish_deletions()
+        assert ok(merge(owner, ana)) == {"matches": 5}
+    assert not models.Merge.objects.get().ended_at
     assert_rebuild_changes_nothing()
     assert invalid(merge(bia, ana)) == {"token"}
-    handover.finish_merges() if by_the_chore else ok(merge(owner, ana))
+    if by == "its row":
+        Job.objects.all().delete()
+    ok(merge(owner, ana)) if by == "a repeat" else run_due_jobs()
     assert [len(merges_in(owner, match)) for match in (played, local, offer, held)] == [1] * 4
     assert ok(merge(owner, ana)) == {"matches": 5} and profile(owner)["stats"] == stats
     assert [seat["name"] for seat in owner.move(local)["seats"]] == ["Owner", "Caio"]
     assert_rebuild_changes_nothing()
+
+
+def test_the_answer_counts_the_matches_that_a_job_has_yet_to_move(ana, bia, owner):
+    play_out(ana.against(owner), ana, owner), ana.create(), challenge(bia, ana)
+    shared, own = host(bia, boards=1), host(bia, boards=1)
+    begin(ana, shared), begin(owner, shared), begin(ana, own)
+    with cut_off():
+        assert ok(merge(owner, ana)) == {"matches": 3}
+    run_every_job()
+    assert models.Merge.objects.get().matches == 3 and ok(merge(owner, ana)) == {"matches": 3}
 
 
 def test_what_a_late_request_of_the_guests_makes_is_handed_over_and_not_resigned(ana, bia, owner):
@@ -218,7 +228,7 @@ def test_what_a_late_request_of_the_guests_makes_is_handed_over_and_not_resigned
     ok(merge(owner, ana))
     made = seating.create(Sender(ana.id), [ME, LOCAL]).body["match"]
     seating.join(Sender(ana.id), waiting["id"])
-    run_chores()
+    run_every_job()
     assert mine(owner, status="playing") == [made["id"], waiting["id"]]
     assert [seat["name"] for seat in owner.fetch(made)["seats"]] == ["Owner", "Caio"]
     assert_rebuild_changes_nothing()
@@ -230,41 +240,35 @@ def test_a_rematch_that_is_offered_during_the_merge_is_held_for_the_player(ana, 
         assert bia.do(played, "rematch")["seats"][0]["held_for"]["id"] == owner.id
 
 
-def test_a_cut_off_merge_follows_its_player_into_another_account_or_their_erasure(api, ana, bia, owner, monkeypatch):
+def test_a_cut_off_merge_follows_its_player_into_another_account_or_their_erasure(api, ana, bia, owner):
     leaver = api.guest()
     kept, dropped = ana.create(ME, LOCAL), bia.create(ME, LOCAL)
     for player, guest in ((owner, ana), (leaver, bia)):
-        with before_call(monkeypatch, handover, "carry_on", 0, crash):
-            refused(merge(player, guest), 500, "server_error")
+        with cut_off():
+            ok(merge(player, guest))
     ok(merge(last := api.guest("Last"), owner))
     ok(leaver.post("/me/delete"), 204)
-    run_chores()
+    run_every_job()
     assert [seat["name"] for seat in last.move(kept)["seats"]] == ["Last", "Caio"]
     assert [(seat["deleted"], seat["resigned"]) for seat in api.fetch(dropped)["seats"]] == [(True, True)] * 2
     assert_rebuild_changes_nothing()
 
 
 def test_a_match_that_cannot_be_read_is_not_lost(ana, owner, monkeypatch, clock):
-    plain, strange = ana.create(), ana.do(ana.create(), "resign")
-    assert mine(owner) == []
-
-    def forget_an_event_type():
+    plain, strange = ana.do(ana.create(ME, OPEN), "leave"), ana.do(ana.create(), "resign")
+    with monkeypatch.context() as older:
         cache.clear()
         older.delitem(TYPES, "seat_resigned")
-
-    with monkeypatch.context() as older:
-        forget_an_event_type()
-        before = dump()
-        assert "newer version" in refused(merge(owner, ana), 503, "unavailable")["detail"] and dump() == before
-    with monkeypatch.context() as older, before_call(monkeypatch, handover, "carry_on", 0, forget_an_event_type):
-        refused(merge(owner, ana), 503, "unavailable")
+        assert ok(merge(owner, ana)) == {"matches": 2}
         clock.run(2 * DAY)
-        run_chores()
+        finish(merging.forget_old_merges)
+        with pytest.raises(log.Unreadable):
+            run_due_jobs()
         assert mine(owner) == [plain["id"]]
-    run_chores()
+    run_every_job()
     assert mine(owner) == [strange["id"], plain["id"]] and ok(merge(owner, ana)) == {"matches": 2}
     clock.run(DAY)
-    run_chores()
+    finish(merging.forget_old_merges)
     assert invalid(merge(owner, ana)) == {"token"} and not models.Merge.objects.exists()
 
 
@@ -293,9 +297,10 @@ def test_both_players_totals_are_right_at_every_step(ana, owner, monkeypatch, cl
         assert play_out(ana.create(), ana)["seats"][0]["score"] == 0
         clock.run(days * DAY)
     ana.do(ana.create(), "resign")
-    standings.refresh()
-    with before_call(monkeypatch, commands, "change", handed_over, crash):
-        refused(merge(owner, ana), 500, "server_error")
+    run_due_jobs()
+    with cut_off():
+        ok(merge(owner, ana))
+    [*islice(merging.move_matches.steps(ana.id), handed_over)]
     assert_rebuild_changes_nothing()
     assert ok(merge(owner, ana)) == {"matches": 4} and profile(owner)["stats"]["boxes_shut"] == 3
     assert_rebuild_changes_nothing()

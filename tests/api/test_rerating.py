@@ -9,6 +9,7 @@ from games import models
 from games.services.play import moderation
 from games.store import locks, ratings, rerating
 from tests.support.client import ok
+from tests.support.jobs import cut_off, run_due_jobs
 from tests.support.rated import assert_rebuild_changes_nothing, beat, openskill_ratings, profile, rated
 
 
@@ -20,8 +21,7 @@ def players(api):
 def test_matches_that_finish_between_the_steps_are_reached_in_their_turn(players, monkeypatch):
     pairs = [(players[n % 6], players[(n + 1 + n // 6) % 6]) for n in range(14)]
     first, *_ = [beat(*pair) for pair in pairs[:9]]
-    with monkeypatch.context() as patch:
-        patch.setattr(rerating, "carry_on", lambda seconds: None)  # As if its server had died.
+    with monkeypatch.context() as patch, cut_off():
         patch.setattr(rerating, "ROWS_A_STEP", 5)
         moderation.void(first["id"])
         for pair in pairs[9:]:
@@ -29,7 +29,7 @@ def test_matches_that_finish_between_the_steps_are_reached_in_their_turn(players
             assert rerating._step()
             beat(*pair)
     assert ratings.corrections()
-    rerating.carry_on()
+    run_due_jobs()
     expected = openskill_ratings(*({winner: 0, loser: 1} for winner, loser in pairs[1:]))
     assert {player: profile(player)["rating"] for player in players} == expected
     assert not ratings.corrections() and not models.Rerating.objects.exists()

@@ -9,9 +9,9 @@ from accounts.models import Player
 from accounts.services.social import conduct
 from games import models
 from games.services.play import moderation
-from games.store import standings
 from tests.support.client import LOCAL, ME, PASSWORD, invalid, mover, ok, play_out, refused
 from tests.support.database import dump
+from tests.support.jobs import run_due_jobs
 from tests.support.rated import assert_rebuild_changes_nothing, beat, openskill_ratings, profile, rated
 from tests.support.schemas import assert_fits
 from tests.support.threads import at_once
@@ -180,7 +180,7 @@ def test_periods_are_the_last_seven_and_thirty_days(api, clock):
         before = dump("games_standing")
         board(api, "wins", period="week")
         assert dump("games_standing") == before
-        standings.refresh()
+        run_due_jobs()
         found = [board(api, "wins", period=period) for period in ("all", "month", "week")]
         assert found == [[(1, ana.id, count)] * bool(count) for count in wins]
         assert_rebuild_changes_nothing()

@@ -11,6 +11,7 @@ from games.services.notices.webhook import worker
 from games.services.play import moderation
 from tests.support.challenges import finished
 from tests.support.client import LOCAL, ME, OPEN, befriend, ok, play_out
+from tests.support.jobs import finish
 from tests.support.neighbours import Receiver
 
 RULES = {"tiles": 12, "wins_needed": 3}
@@ -135,7 +136,7 @@ def test_a_muted_type_is_not_posted(ana, bia, posted):
 def test_a_long_clock_warns_once_with_a_quarter_left(api, ana, bia, posted, clock, settings, loaded_dice):
     def after(minutes):
         clock.run_without_ticking(60 * minutes)
-        reminders.warn_of_low_clocks(), reminders.warn_of_low_clocks()
+        finish(reminders.warn_of_low_clocks), finish(reminders.warn_of_low_clocks)
         return Notification.objects.filter(type="clock_low").count()
 
     settings.WEBHOOK_TAKES_ALL = True

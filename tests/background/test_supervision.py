@@ -6,7 +6,6 @@ import pytest
 from django.db import connections
 
 from common.runtime import lanes, tasks
-from config import chores
 
 
 @pytest.fixture(autouse=True)
@@ -18,16 +17,6 @@ async def no_task_is_left():
 
 def fail():
     raise ZeroDivisionError
-
-
-async def test_a_failing_chore_skips_no_other_and_is_tried_again(monkeypatch, caplog):
-    runs, loop = asyncio.Queue(), asyncio.get_running_loop()
-    monkeypatch.setattr(chores, "SCHEDULE", {fail: 0.01, lambda: loop.call_soon_threadsafe(runs.put_nowait, 1): 0.01})
-    monkeypatch.setattr(chores.mail.worker, "start", lambda: None)
-    chores.start()
-    async with asyncio.timeout(30):
-        while caplog.text.count("fail failed") < 3:
-            await runs.get()
 
 
 async def test_a_task_that_fails_is_logged(caplog):

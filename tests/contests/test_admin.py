@@ -11,10 +11,11 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import Player, RefusedWord
 from accounts.services import staff
 from accounts.services.social import conduct
-from games.contests import admin, closing
+from games.contests import admin
 from games.contests.models import Contest
 from tests.support.client import ok, refused
 from tests.support.contests import begin, host, play_all, play_board, read, standings
+from tests.support.jobs import run_due_jobs
 from tests.support.staff import log_lines
 
 CONTESTS = "contests/contest"
@@ -73,7 +74,7 @@ def test_cancelling_asks_why_and_ends_the_contest(moderator, ana, contest):
     moderator.act(CONTESTS, "cancel", contest["id"], reason="")
     assert read(ana, contest)["status"] == "open" and "Cancel the contest" in screen(moderator, contest)
     assert "done for 1 row" in moderator.act(CONTESTS, "cancel", contest["id"])
-    closing.carry_on(60)
+    run_due_jobs()
     assert (read(ana, contest)["status"], ana.fetch(board)["status"]) == ("cancelled", "cancelled")
     assert 'value="cancel"' not in screen(moderator, contest)
     assert "does not apply" in moderator.act(CONTESTS, "cancel", contest["id"])

@@ -6,10 +6,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from games.contests import closing, daily, hosting
+from games.contests import daily, hosting
 from games.contests.models import Contest
 from tests.support.client import invalid, ok, refused
 from tests.support.contests import play_all, play_board, resigning
+from tests.support.jobs import run_due_jobs
 
 DAY = 24 * 3600
 
@@ -53,7 +54,7 @@ def test_a_streak_counts_days_with_every_board_finished(ana, clock):
         seen.append(boards is None or streak(ana))
         clock.run(DAY)
     assert seen == [(1, 1), (2, 2), (3, 3), (3, 3), (1, 3), (1, 3), True, (1, 3)]
-    closing.carry_on(60)
+    run_due_jobs()
     assert ok(ana.get("/me/inbox"))["results"] == []
 
 

@@ -1,6 +1,7 @@
 """Making a contest, and its time."""
 
 from datetime import timedelta
+from itertools import islice
 
 import pytest
 
@@ -12,6 +13,7 @@ from games.contests.models import Contest
 from games.services import integrity
 from tests.support.client import invalid, ok, refused, types
 from tests.support.contests import begin, host, play_all, play_board, read, standings
+from tests.support.jobs import run_due_jobs
 
 NOW = "2030-01-31T12:01:40"
 
@@ -88,7 +90,7 @@ def test_from_upcoming_to_ended(api, ana, bia, clock):
     assert times["starts_at"] in refused(ana.post(f"/contests/{contest['id']}/play"), 409, "contest_closed")["detail"]
     clock.run(3600)
     finished, unfinished = play_board(ana, contest), begin(bia, contest)
-    closing.carry_on()
+    run_due_jobs()
     assert (contest["status"], read(api, contest)["status"], bia.fetch(unfinished)["status"]) == (
         "upcoming",
         "open",
@@ -104,7 +106,7 @@ def test_from_upcoming_to_ended(api, ana, bia, clock):
     refused(bia.post(f"/contests/{contest['id']}/play"), 409, "contest_closed")
 
     for _ in range(3):
-        closing.carry_on(60)
+        run_due_jobs()
         clock.run(40)
     assert api.log(unfinished)[-1]["data"] == {"reason": "abandoned", "secret": ended["secrets"][0]}
     assert told(ana) == told(bia) == [("Friday has ended", contest["id"])]
@@ -119,14 +121,14 @@ def test_a_roll_from_before_the_end_cannot_be_shut_after_it(ana, clock):
 
 
 def test_closing_goes_on_where_it_stopped(api, ana, clock, monkeypatch):
-    monkeypatch.setattr(closing, "BATCH", 2)
+    monkeypatch.setattr(closing, "TOLD_AT_ONCE", 2)
     contest, players = host(ana), [api.guest() for _ in range(5)]
     boards = [begin(player, contest) for player in players]
     clock.run(7 * 24 * 3600 + 61)
-    closing.carry_on(0)
-    assert not Contest.objects.get().closed_at
-    for _ in range(4):
-        closing.carry_on(60)
+    for steps in (1, 3):
+        [*islice(closing.close.steps(contest["id"]), steps)]
+        assert not Contest.objects.get().closed_at
+    run_due_jobs()
     assert {api.fetch(board)["status"] for board in boards} == {"cancelled"} and Contest.objects.get().closed_at
     assert [len(told(player)) for player in (ana, *players)] == [0, 1, 1, 1, 1, 1]
 
@@ -135,7 +137,7 @@ def test_leaving_after_the_end_resigns_no_board(api, ana, bia, clock):
     board = begin(bia, host(ana))
     clock.run(7 * 24 * 3600)
     ok(bia.post("/me/delete"), 204)
-    closing.carry_on(60)
+    run_due_jobs()
     assert types(api.log(board))[2:] == ["match_cancelled"]
 
 
@@ -143,7 +145,6 @@ def test_cancelling_ends_its_boards_and_tells_nobody(api, ana, bia, contest):
     play_all(ana, contest)
     board = begin(bia, contest)
     hosting.cancel(hosting.find(contest["id"]))
-    closing.carry_on(60), closing.carry_on(60)
     assert (read(api, contest)["status"], bia.log(board)[-1]["data"]["reason"], told(ana)) == ("cancelled", "staff", [])
     refused(bia.post(f"/contests/{contest['id']}/play"), 409, "contest_closed")
     with pytest.raises(hosting.ContestClosed):

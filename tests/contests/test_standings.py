@@ -5,12 +5,11 @@ import pytest
 from accounts.models import Player
 from accounts.services.social import conduct
 from games.contests.models import Board, Contest, Entrant
-from games.models import Merge
 from games.services import integrity
-from games.services.account import handover
 from games.services.play import moderation
 from tests.support.client import befriend, invalid, ok, refused
 from tests.support.contests import begin, host, play_all, play_board, read, resigning, standings
+from tests.support.jobs import cut_off, run_every_job
 
 
 def faults():
@@ -118,12 +117,11 @@ def test_a_merge_moves_a_contest_unless_both_have_begun_it(api, ana, contest):
     assert ok(account.get("/me/export"))["contests"] == [read(account, contest), read(account, shared)]
 
 
-def test_no_board_is_dealt_while_a_merge_is_half_done(api, ana, contest, monkeypatch):
+def test_no_board_is_dealt_while_a_merge_is_half_done(api, ana, contest):
     account = api.register()
     play_all(ana, contest)
-    with monkeypatch.context() as patched:
-        patched.setattr(handover, "carry_on", lambda merge: None)
+    with cut_off():
         ok(account.post("/me/merge", {"token": ana.token}))
     refused(account.post(f"/contests/{contest['id']}/play"), 503, "unavailable")
-    handover.carry_on(Merge.objects.get())
+    run_every_job()
     refused(account.post(f"/contests/{contest['id']}/play"), 409, "contest_done")

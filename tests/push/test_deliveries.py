@@ -17,6 +17,7 @@ from common.db import sql
 from common.runtime.jobs.worker import LEASE
 from tests.support.client import mover, ok
 from tests.support.database import dump
+from tests.support.jobs import finish
 from tests.support.push_services import reply
 from tests.support.pushing import deliver, tell
 
@@ -177,10 +178,10 @@ def test_a_service_that_this_server_lacks_is_left_to_others_for_a_day(apns, ana,
     tell(ana)
     settings.PUSH = {"fcm": settings.PUSH["fcm"]}
     tell(ana)
-    delivering.drop_old()
+    finish(delivering.drop_old)
     assert deliver() == [0]
     clock.run_without_ticking(24 * 3600)
-    delivering.drop_old()
+    finish(delivering.drop_old)
     assert (deliver(), apns.tried) == ([], [])
 
 

@@ -64,6 +64,7 @@ def test_a_merge_that_races_moves_loses_none(own_server):
     movers = [partial(play, guest, match) for match in own] + [partial(play, bia, shared)]
     first, second, _ = at_once([merge_in_mid_play, *movers])[0]
     assert ok(first) == ok(second) == {"matches": 16}
+    eventually(lambda: len(mine(owner)) == 16)
     logs = {match["id"]: owner.log(match) for match in mine(owner)}
     assert all(logs[match["id"]][event["seq"] - 1] == event for match, event in acknowledged)
     assert [str(log).count("player_merged") for log in logs.values()] == [1] * 16
@@ -119,6 +120,7 @@ def test_a_merge_survives_kill_9(own_server):
             call.result(60)
     own_server.assert_verifies()
     own_server.start()
+    eventually(lambda: len(mine(owner)) == 81)
     assert ok(merge(owner, guest)) == {"matches": 81}
     assert ok(owner.get(f"/players/{owner.id}"))["stats"] == stats and owner.move(playing)["seats"][1]["name"] == "Caio"
     assert_sound(own_server)

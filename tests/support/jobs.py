@@ -1,5 +1,8 @@
 """Do in this thread what a server's scheduler and workers would."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
 from common import times
 from common.runtime.jobs import kinds, scheduler
 from common.runtime.jobs.models import Job
@@ -21,7 +24,7 @@ def run_due_jobs():
 
 
 def run_every_job():
-    """Also those that are for later, as if their time had come."""
+    """Once each, also those that are for later, as if their time had come."""
     Job.objects.update(due_at=times.now())
     run_due_jobs()
 
@@ -29,3 +32,10 @@ def run_every_job():
 def finish(kind, subject=kinds.NOTHING):
     for _ in kind.steps(subject):
         pass
+
+
+@contextmanager
+def cut_off():
+    """Requests write their jobs and work on none, as if their server had died just after the commit."""
+    with patch.object(kinds.Kind, "run_briefly", lambda *args: None):
+        yield

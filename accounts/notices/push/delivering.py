@@ -21,6 +21,7 @@ from accounts.notices.push.answers import SHORT_PAUSE, Answer
 from common import times
 from common.runtime.jobs import scheduler
 from common.runtime.jobs.deliveries import GIVE_UP_AFTER, DeliveryWorker, GiveUp, Sending, TryLater
+from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 from common.runtime.jobs.worker import AT_ONCE, LONGEST_PAUSE, Outcome
 
 # How often a push looks whether the one before it has ended.
@@ -63,9 +64,10 @@ def _worker_labelled(label: str) -> PushWorker | None:
 queue = scheduler.Queue(_backlogs, _worker_labelled)
 
 
-def drop_old() -> None:
+@periodic("old_pushes", every=timedelta(hours=1))
+def drop_old() -> Steps:
     """Those of a service that no server has any more."""
-    PushDelivery.objects.filter(due_at__lte=times.now() - GIVE_UP_AFTER).delete()
+    return delete_in_steps(PushDelivery.objects.filter(due_at__lte=times.now() - GIVE_UP_AFTER))
 
 
 def _prepare(delivery: PushDelivery) -> Sending | None:

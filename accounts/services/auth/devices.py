@@ -90,11 +90,18 @@ def update(caller: Caller, device: str, **changes: str) -> Device:
     raise NotFound
 
 
+@transaction.atomic
 def revoke(devices: QuerySet[Device]) -> None:
-    revoked = {str(device): str(player) for device, player in devices.values_list("id", "player_id")}
-    Device.objects.filter(id__in=revoked).delete()
-    bus.publish_on_commit(REVOKED_TOPIC, " ".join(revoked))
-    signals.signed_out.send(Device, players=set(revoked.values()))
+    """Sign these devices out."""
+    signals.signed_out.send(Device, players=remove(devices))
+
+
+def remove(devices: QuerySet[Device]) -> set[str]:
+    """Delete the devices and close their sockets. Return their players."""
+    removed = {str(device): str(player) for device, player in devices.values_list("id", "player_id")}
+    Device.objects.filter(id__in=removed).delete()
+    bus.publish_on_commit(REVOKED_TOPIC, " ".join(removed))
+    return set(removed.values())
 
 
 def recheck(devices: QuerySet[Device]) -> None:

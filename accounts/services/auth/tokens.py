@@ -2,6 +2,11 @@
 
 import hashlib
 import secrets
+from datetime import timedelta
+
+from accounts.models import MailToken, UsedIdToken
+from common import times
+from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 
 
 def new_token() -> str:
@@ -11,3 +16,9 @@ def new_token() -> str:
 def hash_token(token: str) -> str:
     # A token is 256 random bits, so a quick hash is as safe as a slow one.
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+@periodic("expired_tokens", every=timedelta(hours=1))
+def drop_expired() -> Steps:
+    for model in (MailToken, UsedIdToken):
+        yield from delete_in_steps(model.objects.filter(expires_at__lte=times.now()))

@@ -27,7 +27,7 @@ def block(blocker: str, blocked: str) -> None:
             raise NotFound
         Block.objects.get_or_create(blocker_id=UUID(blocker), blocked_id=UUID(blocked))
         friends.end(blocker, blocked)
-    signals.blocked.send(Block, blocker=blocker, blocked=blocked)
+        signals.blocked.send(Block, blocker=blocker, blocked=blocked)
 
 
 def unblock(blocker: str, blocked: str) -> None:
@@ -49,6 +49,7 @@ def report(reporter: str, player: str, reason: str, match: str | None = None, te
     return Report.objects.create(reporter_id=reporter, player_id=player, reason=reason, match_id=match, text=text)
 
 
+@transaction.atomic
 def ban(player: Player, reason: str, until: datetime | None) -> None:
     Player.objects.filter(id=player.id).update(banned_at=times.now(), banned_until=until, ban_reason=reason)
     devices.recheck(player.devices.all())

@@ -59,9 +59,9 @@ class Kind(Worker[Job]):
     def steps(self, subject: str | UUID = NOTHING) -> Steps:
         yield from self._steps(str(subject))
 
-    def schedule(self, subject: str | UUID) -> None:
-        """Write the job, in the transaction that makes it necessary. A worker runs it a few seconds later."""
-        sql.upsert(Job, [self._row(UUID(str(subject)), RERUNS[0])])
+    def schedule(self, *subjects: str | UUID) -> None:
+        """Write jobs, in the transaction that makes them necessary. A worker runs them a few seconds later."""
+        sql.upsert(Job, [self._row(UUID(subject), RERUNS[0]) for subject in sorted({*map(str, subjects)})])
 
     def run_after_commit(self, subject: str | UUID) -> None:
         """`schedule`, and begin in this thread once that is committed, so that a small job is done by the answer."""

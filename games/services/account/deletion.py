@@ -1,81 +1,65 @@
-"""Take a copy of an account, or delete it."""
+"""Delete an account, at its owner's or the staff's wish, or because a guest has gone quiet."""
 
-from collections.abc import Iterator
 from datetime import timedelta
-from itertools import chain
+from functools import partial
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts import data_registry
 from accounts.models import Device, Player
 from accounts.services import erasure
 from accounts.services.auth import passwords
-from common import limits, times
-from common.runtime import tasks
+from common import times
+from common.runtime.jobs.kinds import Steps, each, job, periodic
 from games import models
-from games.engine.events import Json
 from games.services.lobby import leaving
 
 GUEST_LIFETIME = timedelta(days=30)
-# For how long a request that began before its player was erased may still write.
-RACING = timedelta(minutes=10)
 
 
-def export(player: Player) -> Json:
-    """Whole, in memory."""
-    parts = export_in_batches(player).items()
-    return {name: [*chain.from_iterable(part)] if isinstance(part, Iterator) else part for name, part in parts}
-
-
-def export_in_batches(player: Player, to_staff: bool = False) -> Json:
-    """For `views.streamed`."""
-    limits.EXPORTS.hit(str(player.id))
-    return data_registry.export(player, to_staff=to_staff)
-
-
+@transaction.atomic
 def delete(player: str, checked: Player | None = None) -> None:
-    """The account goes last, so that a call which is cut off can simply be made again.
+    """Erase the account, and then end its matches.
 
     `checked` is the player as they were when their password allowed this. A reset since then saves the account.
     """
-    leaving.quit_all(player)
-    with transaction.atomic():
-        if checked and not passwords.is_current(checked, lock=True) and Player.objects.filter(id=player).exists():
-            raise passwords.WrongPassword
-        erasure.erase(player)
+    if checked and not passwords.is_current(checked, lock=True) and Player.objects.filter(id=player).exists():
+        raise passwords.WrongPassword
+    erasure.erase(player)
+    finish_deletion.run_after_commit(player)
 
 
-def finish_deletions() -> None:
-    """A request that raced a deletion may have joined a match, or left a row behind."""
-    lately = Player._base_manager.filter(deleted_at__gte=times.now() - RACING)
-    for player in map(str, lately.values_list("id", flat=True)):
-        with tasks.surviving(f"Finishing the deletion of {player}"):
-            # A merged guest's matches are handed over, and must not be resigned.
-            if models.Merge.objects.filter(guest_id=player).exists():
-                erasure.erase(player)
-            else:
-                delete(player)
+@job("deletion")
+def finish_deletion(player: str) -> Steps:
+    """It erases again, since a request that raced the deletion may have left a row behind."""
+    erasure.erase(player)
+    yield from leaving.quit_matches(player)
 
 
-def remove_idle_guests() -> None:
+@periodic("idle_guests", every=timedelta(hours=1))
+def remove_idle_guests() -> Steps:
     long_ago = times.now() - GUEST_LIFETIME
     played = Exists(models.Participant.objects.filter(player=OuterRef("pk")))
     seen = Exists(Device.objects.filter(player=OuterRef("pk"), last_seen__gt=long_ago))
-    idle = Player.objects.filter(~played, ~seen, is_guest=True, created_at__lte=long_ago)
     # One with a confirmed address can sign in by it, and so has more to lose than a token.
-    idle = idle.filter(email_confirmed=False)
-    for guest in list(idle.values_list("id", flat=True)):
-        with tasks.surviving(f"Removing the guest {guest}"), transaction.atomic():
-            # They may have come back since the list was made.
-            if found := idle.select_for_update().filter(id=guest).first():
-                erasure.erase(str(guest))
-                models.Standing.objects.filter(player_id=guest).delete()
-                found.delete()
+    idle = Player.objects.filter(~played, ~seen, is_guest=True, email_confirmed=False, created_at__lte=long_ago)
+    return each([*idle.values_list("id", flat=True)], partial(_remove_if_among, idle))
 
 
-def erase_beside(mine: QuerySet[models.Participant], player: Player | None = None) -> None:
-    """Events hold only ids, and stay for the other players' sake.
+@transaction.atomic
+def _remove_if_among(idle: QuerySet[Player], guest: UUID) -> None:
+    """They may have come back since the list was made."""
+    if found := idle.select_for_update().filter(id=guest).first():
+        erasure.erase(str(guest))
+        models.Standing.objects.filter(player_id=guest).delete()
+        found.delete()
+        if models.HeldSeat.objects.filter(player_id=guest).exists():
+            finish_deletion.schedule(guest)
+
+
+def erase_beside_the_log(mine: QuerySet[models.Participant], player: Player | None = None) -> None:
+    """Erase what is kept beside these matches' events. The events hold only ids, and stay for the others' sake.
 
     So does why the staff acted on a match with others in it, if `player` is there to say which names to take out.
     """

@@ -1,17 +1,16 @@
 """Take a player out of a match: from a seat, from a seat that is held for them, or from play."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from uuid import UUID
 
+from common.runtime.jobs.kinds import Steps, each
+from games import models
 from games.engine import decide, lobby
 from games.engine.draft import Draft
-from games.engine.state import Match
-from games.services import commands, queries
+from games.engine.state import UNFINISHED
+from games.services import commands
 from games.services.commands import Sender
-from games.store import held_seats, log, quick_queue
-
-# An offer with a shorter clock cannot wait while its maker plays another match.
-SHORT_CLOCK = 5 * 60
-Step = Callable[[Draft, str], None]
+from games.store import held_seats
 
 
 def leave(draft: Draft, player: str) -> None:
@@ -40,24 +39,23 @@ def quit_match(draft: Draft, player: str) -> None:
         draft.add(decide.resign(draft.match, player))
 
 
-def quit_all(player: str, step: Step = quit_match) -> None:
-    """Each match in a transaction of its own. A call that is cut off can be made again."""
+def quit_matches(player: str) -> Steps:
+    """Leave or resign every unfinished match, for a job."""
+    return _in_each(player, UNFINISHED, quit_match)
+
+
+def quit_lobbies(player: str) -> Steps:
+    return _in_each(player, ["waiting"], quit_lobby)
+
+
+def _in_each(player: str, statuses: Sequence[str], step: Callable[[Draft, str], None]) -> Steps:
     # Held seats are read first, so that one which is taken meanwhile is found among the rest.
-    _in_each(queries.challenges(player) + queries.unfinished(player), player, step)
+    found = [*models.HeldSeat.objects.filter(player=UUID(player)).values_list("match_id", flat=True)]
+    found += models.Participant.objects.filter(player=UUID(player), status__in=statuses).values_list(
+        "match_id", flat=True
+    )
 
+    def change(match_id: UUID) -> None:
+        commands.change(str(match_id), lambda draft: step(draft, player), Sender(player))
 
-def withdraw_hurried_offers(player: str) -> None:
-    """The challenges and rematches that wait for others' answers, and would then start a short clock for the player."""
-
-    def withdraw(draft: Draft, player: str) -> None:
-        match = draft.match
-        if match.status == "waiting" and match.awaited and player not in match.awaited and match.moved_by(player):
-            leave(draft, player)
-
-    if versions := quick_queue.hurried_lobbies(player, SHORT_CLOCK):
-        _in_each([stored.match for stored in log.load_many(versions) if stored.match.awaited], player, withdraw)
-
-
-def _in_each(matches: Iterable[Match], player: str, step: Step) -> None:
-    for match in matches:
-        commands.change(match.id, lambda draft: step(draft, player), Sender(player))
+    return each(found, change)

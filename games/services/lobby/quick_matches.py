@@ -4,12 +4,14 @@ import random
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from common import times
-from common.db import sql
+from common.db import database, sql
 from games import models
 from games.engine import lobby, refusals
 from games.engine.draft import Draft
@@ -21,21 +23,27 @@ from games.services.commands import Sender, command_named
 from games.services.lobby import leaving, quotas, seating
 from games.services.updates import Outcome
 from games.store import heartbeat, locks, log, quick_queue
+from games.store.projections import Projection, Write
 
 CLOCK = 30
 PATIENCE = timedelta(seconds=30)
+# Nobody can keep up with two clocks that are shorter than this.
+SHORT_CLOCK = 5 * 60
 _chance = random.SystemRandom()
 
 
-@command_named("quick_match")
-def quick_match(sender: Sender, players: int = 2) -> Outcome:
-    outcome = _ask(sender, players)
-    # Only now, so that a call which is refused withdraws nothing.
-    leaving.withdraw_hurried_offers(sender.player)
+def quick_match(sender: Sender, **fields: Any) -> Outcome:
+    outcome = _ask(sender, **fields)
+    # Only now, so that a call which is refused, or a late repeat, withdraws nothing.
+    if _is_in(outcome.match, sender.player):
+        _withdraw_hurried_offers(sender.player)
     return outcome
 
 
-def _ask(sender: Sender, players: int) -> Outcome:
+@command_named("quick_match")
+def _ask(sender: Sender, players: int = 2) -> Outcome:
+    if sender.claim:
+        commands.receipt_for(sender.claim)  # Asking again is stored without an event, so a wrong key is refused first.
     held = _seat_held(sender.player, ticket := quick_queue.renew_ticket(sender.player, players, times.now()))
     if held and ticket and ticket.size == players:
         return Outcome.of(held, present.show(held))
@@ -69,8 +77,10 @@ def free_seat(player: str, now: datetime) -> None:
     _free(models.Ticket.objects.filter(player_id=player, asked_at__lte=now - PATIENCE))
 
 
-def stop_asking(player: str) -> None:
-    _free(models.Ticket.objects.filter(player_id=player, asked_at__isnull=False))
+def stop_asking(*players: str) -> None:
+    asking = models.Ticket.objects.filter(player_id__in=players, asked_at__isnull=False)
+    for player in asking.values_list("player_id", flat=True):
+        _free(asking.filter(player_id=player))
 
 
 @transaction.atomic
@@ -95,11 +105,25 @@ def pass_ticket(guest: str, player: str, match_id: str) -> None:
 
 def _seat_held(player: str, ticket: quick_queue.Ticket | None) -> Match | None:
     """The quick match that the player last asked for, if they are still in it."""
-    if ticket:
-        match = log.load(ticket.match_id).match
-        if match.status in UNFINISHED and (seat := match.seat_of(player)) and not seat.resigned:
-            return match
-    return None
+    return match if ticket and _is_in(match := log.load(ticket.match_id).match, player) else None
+
+
+def _is_in(match: Match, player: str) -> bool:
+    return match.status in UNFINISHED and (seat := match.seat_of(player)) is not None and not seat.resigned
+
+
+def _withdraw_hurried_offers(player: str) -> None:
+    """Leave the challenges and rematches that wait for others' answers, and would then start a short clock."""
+
+    def withdraw(draft: Draft) -> None:
+        match = draft.match
+        if match.status == "waiting" and match.awaited and player not in match.awaited and match.moved_by(player):
+            leaving.leave(draft, player)
+
+    if versions := quick_queue.hurried_lobbies(player, SHORT_CLOCK):
+        for stored in log.load_many(versions):
+            if stored.match.awaited:
+                commands.change(stored.match.id, withdraw, Sender(player))
 
 
 def _give_up(player: str, match_id: str) -> None:
@@ -121,3 +145,15 @@ def _take_seat(sender: Sender, size: int) -> Outcome:
     places = tuple(Place(number, "open") for number in range(size))
     setup = lobby.Setup(Rules(), places, "public", CLOCK, quick=True, host=None)
     return commands.create_within_quota(setup, sender, sit)
+
+
+class ShortClocks(Projection):
+    """Frees the quick-match seats of players whose short clock has started elsewhere, which would start a second."""
+
+    def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
+        match = draft.match
+        if before.started_at or not match.started_at or match.quick or len(match.members) < 2:
+            return None
+        if not match.clock_seconds or match.clock_seconds >= SHORT_CLOCK:
+            return None
+        return partial(database.after_commit, partial(stop_asking, *match.players))

@@ -13,6 +13,7 @@ from common import times
 from common.db import sql
 from common.db.chunks import batches
 from common.db.sql import Row
+from common.runtime.jobs.kinds import work_through
 from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry, PlayerMerged
@@ -54,7 +55,7 @@ class Statistics(Projection):
         with sql.transaction():
             ratings.lock(shared=True)
             rerating.mark(rerating.BEGINNING)
-        rerating.carry_on()
+        work_through(rerating.rerate.steps())
         for suspect in _suspects():
             standings.recount([suspect])
 

@@ -10,10 +10,9 @@ class AccountsConfig(AppConfig):
     verbose_name = _("Accounts")
 
     def ready(self) -> None:
-        from accounts.services import catch_up, staff
+        from accounts.services import staff
 
         post_migrate.connect(staff.after_migrating, sender=self)
-        post_migrate.connect(catch_up.after_migrating, sender=self)
         autodiscover_modules("personal_data")
 
 

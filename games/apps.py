@@ -13,7 +13,7 @@ class GamesConfig(AppConfig):
         from accounts import signals
         from accounts.notices import posting
         from games.services.account import bans, blocks, deletion, merge, sign_outs  # noqa: F401
-        from games.services.lobby import quick_matches
+        from games.services.lobby import quick_matches, rematches  # noqa: F401
         from games.services.notices import match_notices, reminders, webhook  # noqa: F401
         from games.services.stats.statistics import Statistics
         from games.store import listing, projections, standings, triggers

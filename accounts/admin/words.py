@@ -34,12 +34,6 @@ class WordAdmin(StaffAdmin):
         """`allow` deletes, with a reason."""
         return False
 
-    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        # Not under an action, whose rows may be among them.
-        if request.method == "GET":
-            refused_words.merge_duplicates()
-        return super().changelist_view(request, extra_context)
-
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         if not self.has_add_permission(request):
             raise PermissionDenied
@@ -68,4 +62,4 @@ class WordAdmin(StaffAdmin):
 
     @staff_action(_("Allow again"), _("The word leaves the list."), "accounts.delete_refusedword")
     def allow(self, request: HttpRequest, word: RefusedWord, reason: str) -> None:
-        refused_words.same_as(word.word).delete()
+        RefusedWord.objects.filter(id=word.id).delete()

@@ -29,7 +29,7 @@ class Device(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="devices", verbose_name=_("player"))
     token_hash = models.CharField(max_length=64, unique=True, editable=False)
     name = models.CharField(_("name"), max_length=100, blank=True)
-    # For the webhook. The first release posts every one of these there, so a registration keeps its own apart.
+    # For the webhook, which is sent every one of these.
     push_token = models.TextField(blank=True, editable=False)
     # A registration for our own pushes. Its address is a token or an endpoint, and its queue names the worker.
     push_service = models.CharField(_("push service"), max_length=16, null=True, editable=False)
@@ -61,7 +61,7 @@ class Identity(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="identities")
     issuer = models.TextField()
     subject = models.CharField(max_length=255)
-    # These three are unknown for a link that the first release made.
+    # These two are unknown for a link from a database of format 1.
     provider = models.CharField(max_length=100, null=True)
     linked_at = models.DateTimeField(null=True)
     had_password = models.BooleanField(null=True)

@@ -4,7 +4,6 @@ from django.db import models
 
 from accounts.models.player import Player
 
-# The first release deletes idle guests without knowing of this table, so its links are not constraints.
 _LOOSE: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "db_index": False}
 
 

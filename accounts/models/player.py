@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from common import ids, times
-from common.db.database import Bytewise, Joined
+from common.db.database import Bytewise
 from common.text import codes, lookalikes, searching
 from common.text.folding import fold, password_forms
 
@@ -25,9 +25,6 @@ NOTICE_TYPES = (
     *("clock_low", "match_finished", "contest_ended", "staff_message"),
 )
 SEARCHED = ("name", "username", "email", "new_email")
-# Rows that the first release has made or changed, and so left for `catch_up`.
-UNKEYED = Q(deleted_at=None) & ~Q(keyed_from=Joined(*SEARCHED))
-_MOST_UNKEYED_SEARCHED = 1000
 # The web client tells guests of one name apart by the end of their ids, as in "Ana #3f9c".
 _TAGGED = re.compile(r"(.*)#([0-9a-f]{4})")
 
@@ -57,21 +54,11 @@ class PlayerManager(BaseUserManager["Player"]):
         """By id or friend code, by a username in any spelling, or by words from the name, username and addresses."""
         if ids.is_id(key := fold(term)):
             return self.filter(id=key)
-        whole = Q(code=codes.plain(term)) | Q(id__in=[player.id for player in self.spelled(term)])
+        whole = Q(code=codes.plain(term)) | Q(username_spelling=lookalikes.spelling(term))
         if tagged := _TAGGED.fullmatch(key):
             name, tag = tagged.groups()
-            whole |= Q(id__endswith=tag) & (self._with_words(name) if name else Q())
-        return self.filter(whole | self._with_words(term))
-
-    def _with_words(self, term: str) -> Q:
-        """The unkeyed are left out by id. With `~UNKEYED`, PostgreSQL expects few rows, and plans badly for many."""
-        unkeyed = self.unkeyed()[:_MOST_UNKEYED_SEARCHED]
-        keyed = searching.in_key(term, "search_key") & ~Q(id__in=unkeyed)
-        return keyed | searching.by_scanning(term, unkeyed, *SEARCHED)
-
-    def unkeyed(self) -> models.QuerySet["Player"]:
-        """Without the order, PostgreSQL expects to come upon one at once, and reads the table instead of the index."""
-        return self.filter(UNKEYED).order_by("-created_at")
+            whole |= Q(id__endswith=tag) & (searching.in_key(name, "search_key") if name else Q())
+        return self.filter(whole | searching.in_key(term, "search_key"))
 
     def get_by_natural_key(self, username: str | None) -> "Player":
         if (player := self.named(username or "")) is None:
@@ -80,16 +67,14 @@ class PlayerManager(BaseUserManager["Player"]):
 
     def named(self, username: str) -> "Player | None":
         """Another spelling finds a player only if it could mean nobody else: old usernames may be spelled alike."""
-        found = [*self.filter(username_key=fold(username))] or self.spelled(username)
+        found = [*self.filter(username_key=fold(username))] or [*self.spelled(username)]
         return found[0] if len(found) == 1 else None
 
-    def spelled(self, username: str) -> list["Player"]:
-        # The first release replaces a username without its new keys.
-        same = self.filter(username_spelling=(key := lookalikes.spelling(username)))
-        return [player for player in same if lookalikes.spelling(player.username or "") == key]
+    def spelled(self, username: str) -> models.QuerySet["Player"]:
+        return self.filter(username_spelling=lookalikes.spelling(username))
 
     def unused_code(self) -> str:
-        while self.model._base_manager.using(self.db).filter(code=(code := codes.new_code(CODE_LENGTH))).exists():
+        while self.model._base_manager.filter(code=(code := codes.new_code(CODE_LENGTH))).exists():
             pass
         return code
 
@@ -108,11 +93,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
     name_key = models.TextField(editable=False)
     username = models.CharField(_("username"), max_length=40, unique=True, null=True, validators=[validate_username])
     username_key = models.TextField(unique=True, null=True, editable=False)
-    # From `common.text.lookalikes`. These and the code are null where the first release made the row, until `catch_up`.
+    # From `lookalikes`.
     username_spelling = models.TextField(null=True, editable=False, db_index=True)
     username_look = models.TextField(null=True, editable=False, db_index=True)
     code = models.CharField(_("friend code"), max_length=CODE_LENGTH, unique=True, null=True, editable=False)
-    # The `SEARCHED` columns without accents, and as they were when the keys were last worked out.
+    # The `SEARCHED` columns without accents, and as they are written.
     search_key = models.TextField(default="", db_default="", editable=False)
     keyed_from = models.TextField(default="", db_default="", editable=False)
     chose_name = models.BooleanField(default=False, db_default=False, editable=False)
@@ -155,7 +140,6 @@ class Player(AbstractBaseUser, PermissionsMixin):
         indexes = [
             models.Index(fields=["banned_at"], condition=Q(banned_at__isnull=False), name="player_banned"),
             models.Index(fields=["deleted_at"], condition=Q(deleted_at__isnull=False), name="player_deleted"),
-            models.Index(fields=["created_at"], condition=UNKEYED, name="player_unkeyed"),
             models.Index(Bytewise("username_spelling"), "id", name="player_by_username"),
         ]
 
@@ -165,7 +149,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.work_out_keys()
         if self.code is None and self.deleted_at is None:
-            self.code = Player.objects.db_manager(self._state.db).unused_code()
+            self.code = Player.objects.unused_code()
         super().save(*args, **kwargs)
 
     def work_out_keys(self) -> None:

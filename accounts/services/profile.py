@@ -7,7 +7,6 @@ from django.utils.translation import gettext_noop
 
 from accounts.errors import LastWayIn, UsernameTaken
 from accounts.models import Player
-from accounts.services import catch_up
 from accounts.services.auth import devices
 from accounts.services.auth.devices import Caller
 from accounts.services.auth.passwords import WrongPassword, require_password
@@ -24,8 +23,6 @@ def player_of(caller: Caller, lock: bool = False) -> Player:
         raise Unauthenticated
     if lock:
         devices.require_signed_in(caller.device)
-    if player.code is None:
-        catch_up.one(player)
     return player
 
 
@@ -78,8 +75,6 @@ def _give_username(player: Player, username: str) -> None:
         raise Invalid({"username": [gettext_noop("A guest gets a username by registering.")]})
     if player.username:
         raise Invalid({"username": [gettext_noop("You have a username, and it cannot be changed.")]})
-    # From now on a username no longer says that a password came first.
-    player.identities.filter(had_password=None).update(had_password=False)
     usernames.claim(player, username)
     try:
         player.save()

@@ -46,10 +46,10 @@ def reports_for(member: Any) -> QuerySet[Report]:
 
 
 def name_and_code(player: Player) -> str:
-    """Names are shared. The id stands in for a friend code that was erased, or is yet to be made."""
+    """Names are shared. The id stands in for a friend code that was erased."""
     if player.deleted_at:
         return f"{gettext('Deleted player')} ({player.id})"
-    return f"{player.name} ({codes.grouped(player.code) if player.code else player.id})"
+    return f"{player.name} ({codes.grouped(str(player.code))})"
 
 
 def check_can_sign_in(player: Player) -> None:

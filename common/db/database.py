@@ -80,7 +80,7 @@ class Bytewise(Func):
 
 
 class Joined(Func):
-    """Text columns with a space between, and nothing for a null. It has no parameter, so it matches an index's."""
+    """Text columns with a space between, and nothing for a null. Migrations use it, in an index."""
 
     template = "(coalesce(%(expressions)s, ''))"
     arg_joiner = ", '') || ' ' || coalesce("

@@ -62,7 +62,7 @@ class GuessLimit(Limit):
             self._allow(counters.add_share(self._key(who), _hashed(share), hits, self.seconds), allowed)
 
     def _key(self, who: str | None) -> str:
-        # An older server keeps a plain number under the plain key.
+        # Redis keeps these as a hash, so they need a key of their own.
         return super()._key(who) + ":shares"
 
 

@@ -17,16 +17,9 @@ def in_key(term: str, column: str) -> Q:
 
 def in_text(term: str, rows: QuerySet, column: str) -> Q:
     """The same in a column of text as it was typed. Only the values that are not ASCII have to be read."""
-    others = rows.filter(**{f"{column}__regex": "[^ -~]"})
-    return _with_each_word(term, f"{column}__icontains") | by_scanning(term, others, column)
-
-
-def by_scanning(term: str, rows: QuerySet, *columns: str) -> Q:
-    """The same in several columns, for rows that are few enough to read."""
-    words = _words(term)
-    texts = ((key, unaccented(" ".join(filter(None, values)))) for key, *values in rows.values_list("pk", *columns))
-    found = [key for key, text in texts if all(word in text for word in words)] if words else []
-    return Q(pk__in=found[:MOST_SCANNED_MATCHES])
+    words, others = _words(term), rows.filter(**{f"{column}__regex": "[^ -~]"}).values_list("pk", column)
+    found = [key for key, text in others if all(word in unaccented(text) for word in words)] if words else []
+    return _with_each_word(term, f"{column}__icontains") | Q(pk__in=found[:MOST_SCANNED_MATCHES])
 
 
 def _with_each_word(term: str, lookup: str) -> Q:

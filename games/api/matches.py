@@ -31,7 +31,7 @@ class MatchesView(CreateView):
     def get(self, request: Request) -> HttpResponse:
         query = self.read_query(bodies.MatchListQuery)
         rows = queries.public(query.get("status"))
-        return answer(newest_first(request, query, rows, lambda page: present.show_many(queries.still_public(page))))
+        return answer(newest_first(request, query, rows, lambda page: present.show_many(queries.matches_of(page))))
 
 
 class MyMatchesView(PlayerView):
@@ -50,7 +50,7 @@ class MyMatchesView(PlayerView):
             query,
             queries.my_matches(player, query.get("status"), query.get("with"), my_turn="turn" in query, ended=ended),
             lambda rows: present.show_many(queries.matches_of([row.match for row in rows])),
-            time="ended" if ended else "created_at",
+            time="ended_at" if ended else "created_at",
             tiebreak="match_id",
         )
         return answer(page)

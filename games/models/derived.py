@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Case, F, Q, When
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 
@@ -30,10 +30,7 @@ class Kind(models.TextChoices):
     QUICK = "quick", _("quick match")
 
 
-ENDED = Q(status__in=["finished", "cancelled", "voided"])
 LONG_CLOCK = Q(status="playing", clock_seconds__gte=3600)
-# The first release has written the row since its held seats were.
-LAGGING = ~Q(holds_version=Case(When(status="waiting", then=F("version")), default=0))
 # A derived row's links are not constraints, so that one which is missing fails no move and blocks no deletion.
 LOOSE: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
 
@@ -53,7 +50,7 @@ class Match(models.Model):
     due_at = models.DateTimeField(null=True)
     # It waits only for players whose seats are held, and so is left out of the public list, even if `listed`.
     all_held = models.BooleanField(db_default=False)
-    # While it waits, the version that `all_held` and its held seats were written at. Otherwise 0.
+    # Unused. Servers of format 2 read it, so it stays until none can be running.
     holds_version = models.IntegerField(db_default=0)
 
     class Meta:
@@ -67,7 +64,6 @@ class Match(models.Model):
             models.Index(fields=["created_at", "id"], condition=Q(listed=True), name="match_listed"),
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="match_due"),
             models.Index(fields=["due_at"], condition=LONG_CLOCK, name="match_on_a_long_clock"),
-            models.Index(fields=["id"], condition=LAGGING, name="match_lagging"),
         ]
 
     def __str__(self) -> str:
@@ -88,9 +84,6 @@ class Participant(models.Model):
     changed_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
 
-    # The first release leaves these null, which is no fault.
-    filled_in_later = ("ended_at",)
-
     class Meta:
         default_permissions = ()
         indexes = [
@@ -100,7 +93,6 @@ class Participant(models.Model):
             models.Index(
                 fields=["player", "ended_at", "match"], condition=Q(ended_at__isnull=False), name="participant_ended"
             ),
-            models.Index(fields=["player"], condition=ENDED & Q(ended_at=None), name="participant_undated"),
         ]
 
 

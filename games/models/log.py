@@ -51,3 +51,13 @@ class Receipt(models.Model):
 
     class Meta:
         default_permissions = ()
+
+
+class Rematch(models.Model):
+    """Which match a rematch follows. Only that match's log says so, and its own does not."""
+
+    match_id = models.UUIDField(primary_key=True)
+    follows_id = models.UUIDField()
+
+    class Meta:
+        default_permissions = ()

@@ -85,8 +85,7 @@ def _fault_of(match_id: str) -> str | None:
         return str(fault)
     except UNREADABLE as error:
         return f"its log cannot be read ({error.__cause__ or error!r})"
-    expected = projections.rows(match, entries)
-    return _fault_in_rows(match_id, expected) and _fault_in_rows(match_id, projections.excuse(match_id, expected))
+    return _fault_in_rows(match_id, projections.rows(match, entries))
 
 
 def _fault_in_rows(match_id: str, expected: Mapping[Any, Sequence[Row]]) -> str | None:

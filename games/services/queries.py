@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
-from typing import Any
+from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from common import limits, times
 from common.db.chunks import batches
@@ -17,7 +17,7 @@ from games.engine.evolve import replay
 from games.engine.state import UNFINISHED, Match
 from games.services import news, present
 from games.services.updates import Outcome
-from games.store import endings, heartbeat, held_seats, invites, log
+from games.store import heartbeat, invites, log
 
 # Of a record that holds nothing newer.
 RECORD_FORMAT = 1
@@ -124,14 +124,8 @@ def invited_to(code: str, viewer: str | None = None) -> Match:
 
 
 def public(status: str | None) -> QuerySet[models.Match]:
-    """Pass a page of these through `still_public`."""
-    listed = models.Match.objects.filter(listed=True).exclude(all_held=True, holds_version=F("version"))
+    listed = models.Match.objects.filter(listed=True, all_held=False)
     return listed.filter(status=status) if status else listed
-
-
-def still_public(rows: Sequence[models.Match]) -> list[Match]:
-    """A row that the first release wrote does not say whether its free seats are all held."""
-    return [match for match in matches_of(rows) if not match.all_held]
 
 
 def participations(player: str, status: str | None) -> QuerySet[models.Participant]:
@@ -142,7 +136,7 @@ def participations(player: str, status: str | None) -> QuerySet[models.Participa
 def my_matches(
     player: str, status: str | None, other: str | None, my_turn: bool, ended: bool
 ) -> QuerySet[models.Participant]:
-    """`participations`, narrowed. With `ended`, each row has the time of that name."""
+    """`participations`, narrowed. With `ended`, to the matches that have."""
     mine = participations(player, status)
     if other:
         mine = mine.filter(Exists(models.Participant.objects.filter(match_id=OuterRef("match_id"), player_id=other)))
@@ -150,13 +144,13 @@ def my_matches(
         # No row holds the turn, which would cost every move a write. A player has few matches in play.
         playing = matches_of([row.match for row in mine.filter(status="playing")])
         mine = mine.filter(match_id__in=[match.id for match in playing if match.waits_for(player)])
-    return endings.of(player, mine) if ended else mine
+    return mine.filter(ended_at__isnull=False) if ended else mine
 
 
 def latest_solo_logs(player: str, most: int) -> dict[str, list[Entry]]:
     """Of finished matches in which the player had the one seat."""
-    mine: Any = endings.of(player, participations(player, "finished").filter(match__kind="solo", seat__isnull=False))
-    return log.logs([str(match_id) for match_id in mine.order_by("-ended").values_list("match_id", flat=True)[:most]])
+    mine = participations(player, "finished").filter(match__kind="solo", seat__isnull=False, ended_at__isnull=False)
+    return log.logs([*map(str, mine.order_by("-ended_at").values_list("match_id", flat=True)[:most])])
 
 
 def unfinished(player: str) -> list[Match]:
@@ -166,11 +160,11 @@ def unfinished(player: str) -> list[Match]:
 
 def awaiting(player: str) -> QuerySet[models.Match]:
     """The waiting matches that hold a seat for the player."""
-    return held_seats.awaiting(player)
+    return models.Match.objects.filter(held_seats__player=UUID(player))
 
 
-def challenges(player: str) -> list[Match]:
-    return still_awaiting(player, [*awaiting(player).order_by("-created_at", "-id")])
+def is_rematch(match_id: str) -> bool:
+    return models.Rematch.objects.filter(match_id=match_id).exists()
 
 
 def still_awaiting(player: str, rows: Sequence[models.Match]) -> list[Match]:

@@ -32,7 +32,6 @@ def difference(model: Any, stored: Iterable[Mapping[str, Any]], expected: Iterab
         if key not in found or key not in wanted:
             return f"{what} is missing" if key in wanted else f"{what} should not exist"
         for column, value in row.items():
-            unwritten = found[key][column] is None and column in getattr(model, "filled_in_later", ())
-            if found[key][column] != value and not unwritten:
+            if found[key][column] != value:
                 return f"{what} has {column} {found[key][column]}, but the log gives {value}"
     return None

@@ -1,35 +1,44 @@
 """Tell when every server, or the database, has been away or overloaded. Nobody may lose a turn to that."""
 
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from common import times
+from common.db import sql
 from games import models
-from games.store import append
 
-BEAT = timedelta(seconds=0.5)
+EVERY = timedelta(seconds=0.5)
 
 # When the last outage ended, as of this process's last beat.
 resumed_at = datetime.fromtimestamp(0, UTC)
-paused_until: datetime | None = None
+
+# This is all that an idle server asks. SQLite needs to be told the types of what it returns.
+_BEAT = """
+UPDATE games_pulse SET
+    resumed_at = CASE WHEN beat_at <= %s THEN %s ELSE resumed_at END,
+    beat_at = %s, held_until = COALESCE(%s, held_until)
+WHERE id = 1 RETURNING
+    resumed_at AS "resumed [datetime]", held_until AS "paused [datetime]",
+    (SELECT min(due_at) FROM games_match WHERE due_at IS NOT NULL) AS "due [datetime]",
+    (SELECT min(asked_at) FROM games_ticket) AS "asked [datetime]"
+"""
 
 
-def beat(tolerance: timedelta, pause: timedelta = timedelta(0)) -> datetime:
-    """Show that a server can take moves, and return the time. A longer silence than `tolerance` was an outage.
+class Beat(NamedTuple):
+    at: datetime
+    paused_until: datetime | None
+    first_due: datetime | None  # of any match
+    first_asked: datetime | None  # by anyone who waits for a quick match
+
+
+def beat(tolerance: timedelta, pause: timedelta = timedelta(0)) -> Beat:
+    """Show that a server can take moves. A longer silence than `tolerance` was an outage.
 
     An overloaded server gives a `pause`: for that long, no server lets a clock run out.
     """
-    global resumed_at, paused_until
-    append.check()
-    first = times.now()
-    heartbeat, _ = models.Heartbeat.objects.get_or_create(id=1, defaults={"beat_at": first, "resumed_at": first})
+    global resumed_at
     now = times.now()
-    changes = {"paused_until": now + pause} if pause else {}
-    if now - heartbeat.beat_at >= tolerance:
-        changes["resumed_at"] = now
-    if changes or now - heartbeat.beat_at >= BEAT:
-        models.Heartbeat.objects.filter(id=1).update(beat_at=now, **changes)
-    resumed_at, paused_until = (
-        changes.get("resumed_at", heartbeat.resumed_at),
-        changes.get("paused_until", heartbeat.paused_until),
-    )
-    return now
+    while not (rows := sql.run(_BEAT, [now - tolerance, now, now, now + pause if pause else None])):
+        models.Heartbeat.objects.get_or_create(id=1, defaults={"beat_at": now, "resumed_at": now})
+    resumed_at, *rest = rows[0]
+    return Beat(now, *rest)

@@ -11,7 +11,6 @@ from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry
 from games.engine.state import Match
-from games.store import held_seats
 from games.store.projections import Projection, Write
 
 
@@ -25,16 +24,10 @@ class Listing(Projection):
 
     def rows(self, match: Match, entries: Sequence[Entry]) -> Mapping[Any, Sequence[Row]]:
         return {
-            models.Match: [match_row(match) | held_seats.columns(match)],
+            models.Match: [match_row(match)],
             models.Participant: participant_rows(match),
-            models.HeldSeat: held_seats.rows(match),
+            models.HeldSeat: held_seat_rows(match),
         }
-
-    def excuse(self, match_id: str, expected: Mapping[Any, Sequence[Row]]) -> Mapping[Any, Sequence[Row]]:
-        if not held_seats.lagging().filter(id=match_id).exists():
-            return expected
-        own = {name: value for name, value in expected[models.Match][0].items() if name not in held_seats.COLUMNS}
-        return {model: rows for model, rows in expected.items() if model is not models.HeldSeat} | {models.Match: [own]}
 
 
 def match_row(match: Match) -> Row:
@@ -51,6 +44,7 @@ def match_row(match: Match) -> Row:
         "created_at": match.created_at,
         "updated_at": match.updated_at,
         "due_at": match.due_at,
+        "all_held": match.all_held,
     }
 
 
@@ -76,20 +70,23 @@ def participant_rows(match: Match) -> list[Row]:
     ]
 
 
+def held_seat_rows(match: Match) -> list[Row]:
+    held = [seat for seat in match.free_seats if seat.held_for] if match.status == "waiting" else []
+    return [{"match_id": UUID(match.id), "player_id": UUID(seat.held_for), "seat": seat.number} for seat in held]
+
+
 def are_affected(before: Match, after: Match) -> bool:
     """Whether more has changed than the version and the times, which the append itself writes."""
     return after.status != "playing" or before.status != "playing" or before.members != after.members
 
 
-def write(match: Match, before: Match | None = None) -> None:
-    """Without `before`, nothing is assumed about the rows that are there."""
-    # If the first release has started the match, it must go on lagging until a chore has cleared its held seats.
-    was_waiting = before is None or before.status == "waiting"
-    sql.upsert(models.Match, [match_row(match) | (held_seats.columns(match) if was_waiting else {})])
-    if before is None or (was_waiting and any(seat.held_for for seat in before.seats)):
-        held_seats.write(match)
+def write(match: Match, before: Match) -> None:
+    sql.upsert(models.Match, [match_row(match)])
+    if before.status == "waiting" and any(seat.held_for for seat in before.seats):
+        sql.execute("DELETE FROM games_heldseat WHERE match_id = %s", [UUID(match.id)])
+        sql.insert(models.HeldSeat, held_seat_rows(match))
     sql.upsert(models.Participant, participant_rows(match))
-    if before is None or before.members - match.members:
+    if before.members - match.members:
         models.Participant.objects.filter(match_id=match.id).exclude(player_id__in=match.members).delete()
 
 

@@ -35,10 +35,6 @@ class Projection:
         """The rows that a match's whole log gives, for each of `tables`."""
         return {}
 
-    def excuse(self, match_id: str, expected: Mapping[Any, Sequence[Row]]) -> Mapping[Any, Sequence[Row]]:
-        """`expected`, without what an older server has left unwritten. `verify` passes over that."""
-        return expected
-
     def check(self, match_id: str) -> str | None:
         """What is wrong with a match whose rows agree with its log, judged by what lies outside that log."""
         return None
@@ -75,9 +71,3 @@ def tables() -> dict[Any, str]:
 
 def rows(match: Match, entries: Sequence[Entry]) -> dict[Any, Sequence[Row]]:
     return {model: found for projection in registered for model, found in projection.rows(match, entries).items()}
-
-
-def excuse(match_id: str, expected: Mapping[Any, Sequence[Row]]) -> Mapping[Any, Sequence[Row]]:
-    for projection in registered:
-        expected = projection.excuse(match_id, expected)
-    return expected

@@ -4,6 +4,7 @@ from accounts.models import Identity
 from accounts.services.auth import passwords, signin
 from accounts.services.mail import mailer
 from tests.support.client import PASSWORD, invalid, ok, refused
+from tests.support.migrating import fill_in_format_1
 
 ADDRESS, NEW = "ana@example.org", "a new pass phrase"
 
@@ -22,6 +23,7 @@ def linked(player):
 
 def as_the_first_release_stores_them():
     Identity.objects.update(provider=None, linked_at=None, had_password=None, is_unproven=False)
+    fill_in_format_1()
 
 
 def reset(api, mailbox):

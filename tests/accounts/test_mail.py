@@ -87,6 +87,7 @@ def test_a_change_of_address_can_be_taken_back(api, member, mailbox, by_reset):
     else:
         ok(member.patch("/me", {"email": ADDRESS, "password": PASSWORD}))
     assert addresses(member) == (ADDRESS, True, ADDRESS) and invalid(confirm(api, confirming)) == {"token"}
+    assert "new@example.org" not in str(dump()["accounts_player"])
 
 
 def test_a_new_address_that_another_confirms_first_leaves_the_old_one(api, member, mailbox):

@@ -14,7 +14,6 @@ from django.db import connections
 
 from accounts.errors import UsernameTaken
 from accounts.models import Player, RefusedWord
-from accounts.services import catch_up
 from accounts.services.auth import signin
 from accounts.services.names import usernames
 from common import limits
@@ -22,6 +21,7 @@ from common.errors import RateLimited
 from common.text import lookalikes
 from common.text.folding import fold, is_one_visible_line
 from tests.support.client import PASSWORD, invalid, ok, refused
+from tests.support.migrating import fill_in_format_1
 from tests.support.threads import at_once
 
 COMPOSED = "pão de queijo à noite"
@@ -34,7 +34,9 @@ def register(api, username):
 
 def stored_by_the_first_release(username, password=PASSWORD):
     keys = {"username": username, "username_key": fold(username), "name": username}
-    return str(Player.objects.bulk_create([Player(**keys, is_guest=False, password=make_password(password))])[0].id)
+    (player,) = Player.objects.bulk_create([Player(**keys, is_guest=False, password=make_password(password))])
+    fill_in_format_1()
+    return str(player.id)
 
 
 @pytest.mark.parametrize("chosen", [COMPOSED, DECOMPOSED, COMPOSED.replace(" ", "\xa0", 1)])
@@ -143,26 +145,9 @@ def test_registrations_that_race_make_one_of_the_lookalikes(database, monkeypatc
 
 def test_old_usernames_that_now_count_as_one_each_sign_in_to_their_own(api):
     old = {name: stored_by_the_first_release(name) for name in ("d'Arco", "d’Arco", "bob", "bоb", "bob\U000e0100")}
-    for _ in ("before their keys are made", "and after"):
-        assert {name: api.log_in(name.upper()).id for name in old} == old
-        refused(api.post("/auth/login", {"login": "d‘Arco", "password": PASSWORD}), 401, "bad_credentials")
+    assert {name: api.log_in(name.upper()).id for name in old} == old
+    refused(api.post("/auth/login", {"login": "d‘Arco", "password": PASSWORD}), 401, "bad_credentials")
     refused(register(api, "d‘Arco"), 409, "username_taken")
-
-
-def test_what_the_first_release_writes_meanwhile_is_caught_up(api):
-    stored_by_the_first_release("d’Arco")
-    refused(register(api, "d'Arco"), 409, "username_taken")
-    assert stored_by_the_first_release("O’Neil") == api.log_in("O'Neil").id
-    stored_by_the_first_release("bia")
-    assert ok(api.log_in("bia").get("/me"))["code"] == Player.objects.get(username="bia").code is not None
-
-    Player.objects.filter(username="d’Arco").update(username="player-1", username_key="player-1")
-    refused(api.post("/auth/login", {"login": "d'Arco", "password": PASSWORD}), 401, "bad_credentials")
-    ok(register(api, "d’Arco"), 201)
-
-    Player.objects.filter(username="bia").update(username=None, username_key=None, deleted_at="2030-01-01T00:00Z")
-    catch_up.finish_erasures()
-    assert [*Player._base_manager.exclude(deleted_at=None).values_list("code", "username_spelling")] == [(None, None)]
 
 
 def test_every_spelling_shares_one_count_of_guesses(api, settings):

@@ -7,10 +7,8 @@ import pytest
 from django.db import connection
 
 from accounts.models import Player
-from accounts.services import catch_up, erasure
-from common import times
+from accounts.services import erasure
 from common.text import searching
-from common.text.folding import fold
 from tests.support.client import ok
 from tests.support.database import dump
 
@@ -33,27 +31,18 @@ def names(term):
     return [player.name for player in Player.objects.search(term)]
 
 
-def as_the_release(player, **columns):
-    keys = {f"{column}_key": fold(value) for column, value in columns.items() if isinstance(value, str)}
-    Player.objects.filter(id=player.id).update(**columns, **keys)
-
-
 def test_words_are_found_in_any_order_and_without_accents(database):
-    Player.objects.bulk_create(Player(name=name, name_key=fold(name)) for name in SPELLINGS)
-    for _ in ("as the release stored them", "with their keys"):
-        for name, terms in SPELLINGS.items():
-            assert {term: names(term) for term in terms} == {term: [name] for term in terms}
-        assert names("joao soren") == names(",") == names("\u0301") == []
-        catch_up.everyone()
-        assert not Player.objects.unkeyed()
+    for name in SPELLINGS:
+        Player.objects.create(name=name)
+    for name, terms in SPELLINGS.items():
+        assert {term: names(term) for term in terms} == {term: [name] for term in terms}
+    assert names("joao soren") == names(",") == names("\u0301") == []
 
 
 def test_the_words_may_come_from_the_name_the_username_and_both_addresses(database):
     player = Player.objects.create(name="Zé", username="Pião", email="Old@one.org", new_email="New@açaí.org")
     for term in ("piao ze", "old@one.org", "ze NEW@acai.org", player.code.lower(), str(player.id)):
         assert names(term) == ["Zé"], term
-    Player.objects.update(new_email="")
-    assert names("new@acai.org") == []
 
 
 def test_players_are_found_as_the_web_client_shows_them(database):
@@ -66,24 +55,10 @@ def test_players_are_found_as_the_web_client_shows_them(database):
     assert names("Guest #1234") == names("@nobody") == []
 
 
-def test_what_the_release_renames_is_found_only_by_its_new_name(database):
-    player = Player.objects.create(name="João Ávila", username="d’Arco")
-    as_the_release(player, name="Inês", username="player-1")
-    for _ in ("at once", "and once it is caught up"):
-        assert names("joao") == names("d'arco") == [] and names("ines player-1") == ["Inês"]
-        catch_up.everyone()
-    assert "arco" not in str(dump()["accounts_player"])
-
-
-@pytest.mark.parametrize("version", ["this", "the release"])
-def test_an_erasure_leaves_nothing_to_find(database, version):
+def test_an_erasure_leaves_nothing_to_find(database):
     player = Player.objects.create(name="João Ávila")
-    if version == "this":
-        erasure.erase(str(player.id))
-    else:
-        as_the_release(player, name="Deleted player", deleted_at=times.now())
+    erasure.erase(str(player.id))
     assert names("avila") == names("deleted") == names(player.code) == []
-    catch_up.finish_erasures()
     assert "vila" not in str(dump()["accounts_player"])
 
 
@@ -100,14 +75,6 @@ def test_every_screen_searches_so(api, moderator, ana):
     report = ok(ana.post("/reports", {"player": joao.id, "reason": "name"}), 201)["id"]
     for path, key in {PLAYERS: joao.id, "games/match": match, "accounts/report": report}.items():
         assert moderator.found(path, q="avila joao") == {key}
-
-
-def test_looking_for_players_without_keys_reads_only_their_index(database):
-    """Every registration looks."""
-    Player.objects.bulk_create(Player(name="A", keyed_from="A   ") for _ in range(1000))
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE accounts_player")
-    assert "player_unkeyed" in Player.objects.unkeyed().values("id")[:1].explain()
 
 
 def test_a_contest_is_found_so_by_its_name_or_its_host(api, moderator, ana):

@@ -1,6 +1,5 @@
 """The staff's list of refused words."""
 
-import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 from django.contrib.messages import get_messages
@@ -81,24 +80,6 @@ def test_a_paste_and_the_list_have_limits(moderator, monkeypatch):
 def test_pasting_takes_the_permission_to_add(moderator):
     moderator.player.groups.get().permissions.remove(Permission.objects.get(codename="add_refusedword"))
     assert moderator.post(f"/admin/{WORDS}/add/", {"word": "toad", "reason": "Mine"}).status_code == 403
-
-
-@pytest.fixture
-def doubled(database):
-    """As the first release stores them."""
-    rows = {"Badword": True, "badword": False, "bád word": True, "other": True}
-    return RefusedWord.objects.bulk_create(RefusedWord(word=word, whole_word=whole) for word, whole in rows.items())
-
-
-def test_allowing_a_word_allows_every_spelling(moderator, doubled):
-    assert is_refused("Badword")
-    moderator.act(WORDS, "allow", doubled[1].id)
-    assert listed() == {"other": True} and not is_refused("Badword")
-
-
-def test_the_list_shows_one_entry_that_refuses_as_much(moderator, doubled):
-    assert moderator.found(WORDS) == {str(doubled[0].id), str(doubled[3].id)}
-    assert listed() == {"Badword": False, "other": True}
 
 
 def test_a_word_cannot_be_changed_into_another_entry(moderator):

@@ -6,20 +6,43 @@ from accounts.models import Player
 from accounts.services.auth import devices
 from accounts.services.social import conduct
 from common import times
-from games.services.account import absences
-from tests.support.challenges import challenge, finished, open_list, seats_for, told
+from common.runtime.jobs.models import Job
+from games.services.commands import Sender
+from games.services.lobby import seating
+from games.store import cache, log
+from tests.support.challenges import block, challenge, challenges, finished, open_list, seats_for, told, try_challenge
 from tests.support.client import ME, OPEN, ok, refused, types
+from tests.support.database import dump
+from tests.support.jobs import cut_off, run_due_jobs, run_every_job
+from tests.support.migrating import fill_in_format_1
 
 
 def ban(player):
     conduct.ban(Player.objects.get(id=player.id), "Spam", None)
 
 
-def ban_without_a_signal(player):
-    """As the first release does, or a server that dies half way."""
+def ban_and_crash(player):
+    with cut_off():
+        ban(player)
+    run_every_job()
+
+
+def ban_in_format_1(player):
     Player.objects.filter(id=player.id).update(banned_at=times.now())
-    absences.finish_bans()
-    absences.free_held_seats()
+    fill_in_format_1()
+    run_due_jobs()
+
+
+def delete_and_crash(player):
+    with cut_off():
+        delete(player)
+    run_every_job()
+
+
+def log_out_and_crash(player):
+    with cut_off():
+        log_out(player)
+    run_every_job()
 
 
 def delete(player):
@@ -34,7 +57,7 @@ def statuses(viewer, *matches):
     return [viewer.fetch(match)["status"] for match in matches]
 
 
-@pytest.mark.parametrize("go", [None, ban, ban_without_a_signal, delete, log_out])
+@pytest.mark.parametrize("go", [None, ban, ban_and_crash, delete, log_out, log_out_and_crash])
 def test_a_rematch_goes_with_the_guest_who_offered_it(api, ana, bia, go):
     played = finished(ana, bia, visibility="public")
     offer = bia.do(played, "rematch")
@@ -51,7 +74,7 @@ def test_a_host_who_does_not_play_keeps_their_lobby_when_it_empties(api, ana, bi
     assert bia.do(match, "leave")["status"] == "waiting"
 
 
-@pytest.mark.parametrize("go", [ban, ban_without_a_signal, delete])
+@pytest.mark.parametrize("go", [ban, ban_and_crash, ban_in_format_1, delete, delete_and_crash])
 def test_whoever_is_banned_or_deleted_is_out_of_every_match(api, ana, bia, go):
     lobby, playing, quick = bia.create(ME, OPEN, visibility="public"), bia.against(ana), bia.quick()
     held, taken = challenge(ana, bia), challenge(api.guest(), bia, ana, api.guest())
@@ -130,3 +153,63 @@ def test_a_challenge_that_is_withdrawn_and_made_again_is_in_the_inbox_once(ana, 
     for _ in range(3):
         last = ana.do(challenge(ana, bia), "leave")
     assert told(bia, "challenge") == [(ana.id, last["id"])]
+
+
+def test_a_match_that_raced_a_ban_is_left_unless_the_ban_is_lifted_first(ana, bia):
+    ban(ana), ban(bia)
+    late = [seating.create(Sender(player.id)).body["match"] for player in (ana, bia)]
+    conduct.unban(Player.objects.get(id=bia.id))
+    run_every_job()
+    assert statuses(bia, *late) == ["finished", "playing"]
+
+
+def test_signing_out_after_a_restart_with_long_matches_ends_the_lobby(api, ana, monkeypatch):
+    playing, lobby = ana.move(ana.create()), ana.create(ME, OPEN)
+    monkeypatch.setattr(log, "LONG", 2)
+    cache.clear()
+    log_out(ana)
+    assert statuses(api, playing, lobby) == ["playing", "cancelled"]
+
+
+def test_a_job_that_needs_another_lane_is_left_to_a_worker(api, ana, monkeypatch):
+    lobby = ana.create(ME, OPEN)
+    monkeypatch.setattr(log, "LONG", 0)
+    cache.clear()
+    log_out(ana)
+    assert statuses(api, lobby) == ["waiting"]
+    run_due_jobs()
+    assert statuses(api, lobby) == ["cancelled"]
+
+
+@pytest.mark.parametrize("joiner_blocks", [True, False])
+def test_a_seat_is_not_kept_beside_a_player_on_the_other_side_of_a_block(api, ana, bia, joiner_blocks):
+    caio, dora = api.guest(), api.guest()
+    block(*(bia, caio)[:: 1 if joiner_blocks else -1])
+    run_every_job()
+    Job.objects.all().delete()
+    match = challenge(ana, bia, caio, dora)
+    assert types(ok(bia.command(match, "join"))["events"]) == ["seat_taken"]
+    run_every_job()
+    assert (challenges(caio), challenges(dora)) == ([], [match["id"]])
+
+
+def test_a_merged_guests_block_frees_the_accounts_seat(api, ana, bia):
+    match, guest = challenge(ana, bia), api.guest()
+    block(ana, guest)
+    ok(bia.post("/me/merge", {"token": guest.token}))
+    assert statuses(ana, match) == ["cancelled"]
+
+
+def test_a_quick_match_with_a_key_from_another_call_changes_nothing(ana, bia):
+    ana.quick()
+    ok(try_challenge(ana, bia, key="used", clock_seconds=30), 201)
+    before = dump()
+    refused(ana.post("/quick-match", key="used"), 422, "idempotency_key_reused")
+    assert dump() == before
+
+
+def test_a_late_repeat_of_a_quick_match_withdraws_nothing(ana, bia):
+    ana.do(ok(ana.post("/quick-match", key="first"))["match"], "leave")
+    match = challenge(ana, bia, clock_seconds=30)
+    ok(ana.post("/quick-match", key="first"))
+    assert statuses(ana, match) == ["waiting"]

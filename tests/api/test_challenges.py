@@ -1,5 +1,4 @@
 import pytest
-from django.db import connection
 
 from accounts.models import Player
 from accounts.notices import posting
@@ -8,8 +7,6 @@ from accounts.services.social import conduct, friends
 from common import limits
 from games import models
 from games.services import integrity, queries
-from games.services.account import absences
-from games.store import held_seats
 from tests.support.challenges import block, challenge, challenges, finished, open_list, seats_for, told, try_challenge
 from tests.support.client import ME, OPEN, PASSWORD, invalid, ok, refused, types
 
@@ -206,21 +203,3 @@ def test_verify_finds_a_lost_row_and_rebuild_makes_it(ana, bia):
     assert "heldseat row" in faults()[0].fault
     list(integrity.rebuild_all())
     assert challenges(bia) == [match["id"]]
-
-
-@pytest.mark.parametrize("catch_up", [absences.catch_up_with_offers, lambda: list(integrity.rebuild_all())])
-def test_an_offer_from_before_the_upgrade_is_found_without_its_rows(api, ana, bia, catch_up):
-    offer = ana.do(finished(ana, bia, visibility="public"), "rematch")
-    models.HeldSeat.objects.all().delete()
-    models.Match.objects.update(all_held=False, holds_version=0)
-    assert (challenges(bia), challenges(ana), open_list(api), faults()) == ([offer["id"]], [], [], [])
-    catch_up()
-    assert not held_seats.lagging().exists()
-    assert (challenges(bia), open_list(api)) == ([offer["id"]], [])
-
-
-def test_what_lags_is_found_by_its_index(database):
-    if connection.vendor == "postgresql":
-        connection.cursor().execute("SET enable_seqscan = off")
-    assert "match_lagging" in held_seats.lagging().values("id").explain()
-    connection.close()

@@ -4,13 +4,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.models import Block, Friendship, Player
+from accounts.models import Friendship, Player
 from accounts.services.social import conduct, friends, player_search
 from common import limits
 from games.models import Standing
 from games.services.stats import friend_list as friend_rows
 from games.services.stats import profiles
 from tests.support.client import ME, OPEN, befriend, invalid, ok, refused
+from tests.support.migrating import fill_in_format_1
 
 
 def ask(player, other):
@@ -133,18 +134,11 @@ def test_a_block_ends_a_friendship_and_a_request_across_it_looks_like_any_other(
     assert states(ana) == states(bia) == {}
     before, usual = told(bia), ok(ask(ana, api.guest()))
     assert ok(ask(ana, bia)).items() >= {key: usual[key] for key in ("state", "last_seen", "match")}.items()
-    block(bia, ana), drop(bia, ana), friends.end_across_blocks()
+    block(bia, ana), drop(bia, ana), fill_in_format_1()
     assert invalid(ask(bia, ana)) == {"player"}
     block(bia, ana, "DELETE")
     assert (states(ana)[bia.id], states(bia), told(bia)) == ("sent", {}, before)
     assert ok(ask(bia, ana))["state"] == "friend"
-
-
-def test_a_block_that_the_first_release_made_ends_the_friendship_later(ana, bia):
-    befriend(ana, bia)
-    Block.objects.create(blocker_id=ana.id, blocked_id=bia.id)
-    friends.end_across_blocks()
-    assert not Friendship.objects.exists()
 
 
 def test_the_most_friends_and_requests(api, ana, bia, settings, monkeypatch):

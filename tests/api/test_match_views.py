@@ -4,18 +4,12 @@ import json
 from uuid import uuid4
 
 import pytest
-from django.core.management import call_command
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Player
-from games import models
 from games.api.records import verify_record
 from games.engine.audit import Discrepancy
 from games.services.play import moderation
-from games.store import endings
 from tests.support.client import LOCAL, ME, OPEN, invalid, ok, play_out, refused
-from tests.support.database import dump
 from tests.support.rated import beat, rated
 
 
@@ -100,22 +94,8 @@ def ended(ana, bia, clock):
     return ids(third, second, first)
 
 
-def test_ended_matches_are_listed_by_their_end_from_an_index(ana, ended):
+def test_ended_matches_are_listed_by_their_end(ana, ended):
     assert listed(ana, order="ended") == ended
-    with CaptureQueriesContext(connection) as queries:
-        list(endings.of(ana.id, models.Participant.objects.filter(player=ana.id)))
-    assert "games_event" not in str(queries.captured_queries)
-    if connection.vendor == "sqlite":  # PostgreSQL would read so small a table whole.
-        assert "participant_undated" in endings._undated().values("match_id").explain()
-
-
-def test_matches_that_an_old_server_ended_are_listed_in_their_place_and_dated_later(ana, ended):
-    whole = dump()
-    models.Participant.objects.filter(match_id__in=ended[::2]).update(ended_at=None)
-    assert listed(ana, order="ended") == ended
-    call_command("verify")
-    endings.fill_in()
-    assert dump() == whole
 
 
 def test_a_matchs_ratings_are_those_in_each_players_history(api, ana):

@@ -1,7 +1,6 @@
 """Nobody loses a turn to our queue or our 503. The clock loop is the real one, on the tests' own time."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -13,6 +12,7 @@ from common.runtime import lanes
 from games.live import clock as clock_loop
 from games.store import append
 from tests.support.client import LOCAL, ME, ok, refused, types
+from tests.support.clock import FOR_EVER
 from tests.support.held import held, waiting_in
 from tests.support.programs import PATIENCE, eventually
 
@@ -20,11 +20,11 @@ from tests.support.programs import PATIENCE, eventually
 @pytest.fixture
 def tick(clock, handler, monkeypatch):
     """Let some seconds pass, then run one tick of a server's loop, and start what it finds due."""
-    monkeypatch.setattr(clock_loop, "OUTAGE", timedelta.max)
+    monkeypatch.setattr(clock_loop, "OUTAGE", FOR_EVER)
     monkeypatch.setattr(clock_loop, "LATE_SECONDS", 1000)
 
     def tick(server, seconds):
-        server._tolerance = timedelta.max
+        server._tolerance = FOR_EVER
         clock.run_without_ticking(seconds)
         handler.run(server.tick())
 

@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from accounts.models import Player
 from games import models
-from games.store import held_seats
+from games.services import queries
 from seeds import demo
 from tests.support.client import LOCAL, ME, OPEN, ok, play_out, refused
 from tests.support.database import drop_triggers, dump
@@ -120,6 +120,6 @@ def test_demo_data_verifies_fills_only_an_empty_database_and_has_no_way_in(api):
     assert demo.fill_if_empty() and not demo.fill_if_empty()
     call_command("verify")
     assert len(ok(api.get("/matches", status="finished"))["results"]) == len(demo.SETUPS)
-    held = [held_seats.awaiting(str(player.id)).count() for player in Player.objects.all()]
+    held = [queries.awaiting(str(player.id)).count() for player in Player.objects.all()]
     assert sorted(held) == [0, 0, 0, 1, 1, 1]
     assert not any(p.has_usable_password() or p.devices.exists() for p in Player.objects.all())

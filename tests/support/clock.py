@@ -2,7 +2,9 @@
 
 from datetime import UTC, datetime, timedelta
 
-from games.live.clock import OUTAGE, look
+from games.live.clock import NEVER, OUTAGE, look
+
+FOR_EVER = timedelta(days=36500)
 
 
 class Clock:
@@ -17,12 +19,12 @@ class Clock:
     def run_without_ticking(self, seconds):
         self.time += timedelta(seconds=seconds)
 
-    def run(self, seconds, tolerance=timedelta.max):
+    def run(self, seconds, tolerance=FOR_EVER):
         """Time passes while the server is up."""
         self.run_without_ticking(seconds)
-        now, chores = look(tolerance, [])
-        for chore, key in chores:
-            chore(key, now)
+        found = look(tolerance, [], NEVER, timedelta(0), clocks_run=True)
+        for timeout, key in found.timeouts:
+            timeout(key, found.until)
         return self
 
     def skip(self, seconds):

@@ -78,9 +78,7 @@ def _proven_by(proof: openid.Proof, provider: str, player: Player) -> list[Ident
 
 
 def _newer_than_password(provider: str, player: Player) -> list[Identity]:
-    # In the first release a username came with a password, and before any link.
-    known = {each: each.had_password for each in _at(provider, player)}
-    if chosen := [each for each, had in known.items() if (bool(player.username) if had is None else had)]:
+    if chosen := [each for each in _at(provider, player) if each.had_password]:
         return chosen
     message = gettext_noop("The password was set after this was linked. Give an ID token from the provider.")
     raise Invalid({"password": [message]})

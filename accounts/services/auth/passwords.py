@@ -69,10 +69,11 @@ def reset(token: str, password: str) -> None:
     player = mailer.owner_of(token, "reset")
     set_password(player, password)
     with transaction.atomic():
-        mailer.use_up(token, "reset")
-        store(player)
+        locked = mailer.use_up(token, "reset")
         # Whoever once held their phone must be left with no way in.
-        Player.objects.filter(id=player.id).update(new_email="")
+        locked.new_email = ""
+        locked.save()
+        store(player)
         player.mail_tokens.all().delete()
         revocation.remove(player.identities.filter(is_unproven=True))
 

@@ -1,6 +1,5 @@
 """Become a player, or show that you are one."""
 
-import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,12 +7,10 @@ from functools import partial
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
-from django.utils import translation
 from django.utils.translation import gettext
 
 from accounts.errors import BadCredentials, IdentityTaken, UsernameTaken
-from accounts.models import LANGUAGES, Identity, Player
-from accounts.services import catch_up
+from accounts.models import Identity, Player
 from accounts.services.auth import devices, identities, openid, revocation
 from accounts.services.auth.devices import Caller
 from accounts.services.auth.passwords import WrongPassword, is_current, require_password, set_password
@@ -29,15 +26,6 @@ from common.text.folding import fold, password_forms
 def plain_name(is_guest: bool) -> str:
     pattern = gettext("Guest %(number)s") if is_guest else gettext("Player %(number)s")
     return pattern % {"number": 1000 + secrets.randbelow(9000)}
-
-
-def _has_own_name(guest: Player) -> bool:
-    """The first release keeps no note of a choice, so a name that we could not have made counts as one."""
-    for language, _ in LANGUAGES:
-        with translation.override(language):
-            if re.fullmatch(gettext("Guest %(number)s") % {"number": "[0-9]{4}"}, guest.name):
-                return guest.chose_name
-    return True
 
 
 def new_player(name: str | None = None, language: str = "en") -> Player:
@@ -77,7 +65,7 @@ def register(
                 raise WrongPassword
             usernames.claim(player, username)
             player.password, player.is_guest = account.password, False
-            player.name = name or (player.name if _has_own_name(player) else username)
+            player.name = name or (player.name if player.chose_name else username)
             player.save()
             if email:
                 # Strangers may have used up the address's mails. That must not keep its owner from an account.
@@ -137,7 +125,7 @@ def log_in(login: str, password: str) -> Player:
 def _known_as(login: str) -> Player | None:
     if "@" in (key := fold(login)):
         return Player.objects.filter(email_key=key, email_confirmed=True).first()
-    return Player.objects.named(login) or (Player.objects.named(login) if catch_up.some() else None)
+    return Player.objects.named(login)
 
 
 @transaction.atomic

@@ -1,6 +1,5 @@
 """The staff's list of refused words. Spellings that count as the same word have one entry."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -15,7 +14,6 @@ from common.errors import Invalid
 from common.text.folding import plain_words
 
 MOST = 10_000
-_LOCK = "refused words"
 
 
 class Keys(NamedTuple):
@@ -25,7 +23,7 @@ class Keys(NamedTuple):
 
 @lru_cache(maxsize=2 * MOST)
 def key(word: str) -> str:
-    """What a name is searched for. It is not stored, since the first release would change a word without it."""
+    """What a name is searched for."""
     return "".join(plain_words(word))
 
 
@@ -38,7 +36,7 @@ def keys() -> Keys:
 @transaction.atomic
 def add(words: Iterable[str], whole_word: bool) -> tuple[list[RefusedWord], int]:
     """The new entries, and how many of the words had one already. Those stay as they are."""
-    locks.for_transaction(_LOCK)
+    locks.for_transaction("refused words")
     known, given = _entries(), dict[str, str]()
     for word in words:
         given.setdefault(key(word), word)
@@ -49,28 +47,12 @@ def add(words: Iterable[str], whole_word: bool) -> tuple[list[RefusedWord], int]
 
 
 def same_as(word: str) -> QuerySet[RefusedWord]:
-    return RefusedWord.objects.filter(id__in=_entries().get(key(word), []))
+    return RefusedWord.objects.filter(id__in=filter(None, [_entries().get(key(word))]))
 
 
-def merge_duplicates() -> None:
-    """The first release stores each spelling. The oldest stays, and refuses all that any of them did."""
-    if all(len(ids) == 1 for ids in _entries().values()):
-        return
-    with transaction.atomic():
-        locks.for_transaction(_LOCK)
-        for oldest, *others in _entries().values():
-            if others:
-                if RefusedWord.objects.filter(id__in=others, whole_word=False).exists():
-                    RefusedWord.objects.filter(id=oldest).update(whole_word=False)
-                RefusedWord.objects.filter(id__in=others).delete()
-
-
-def _entries() -> dict[str, list[int]]:
-    """The ids for each key, oldest first."""
-    found = defaultdict(list)
-    for number, word in RefusedWord.objects.order_by("id").values_list("id", "word"):
-        found[key(word)].append(number)
-    return found
+def _entries() -> dict[str, int]:
+    """Each entry's id, by its key."""
+    return {key(word): number for number, word in RefusedWord.objects.values_list("id", "word")}
 
 
 @lru_cache(maxsize=1)

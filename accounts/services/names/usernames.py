@@ -2,7 +2,6 @@
 
 from accounts.errors import UsernameTaken
 from accounts.models import Player
-from accounts.services import catch_up
 from common.db import locks
 from common.text import lookalikes
 from common.text.folding import fold
@@ -11,16 +10,14 @@ from common.text.folding import fold
 def claim(player: Player, username: str) -> None:
     """In the transaction that saves the player. No constraint can do this, since old usernames may look alike."""
     locks.for_transaction("usernames")
-    catch_up.some()
     if is_taken(username):
         raise UsernameTaken
     player.username = username
 
 
 def is_taken(username: str) -> bool:
-    if Player.objects.filter(username_key=fold(username)).exists() or Player.objects.spelled(username):
+    if Player.objects.filter(username_key=fold(username)).exists() or Player.objects.spelled(username).exists():
         return True
     # Unicode's table also pairs m with rn, and I with l. Among plain ASCII names that would refuse honest ones.
-    alike = Player.objects.filter(username_look=(look := lookalikes.look(username)))
-    others = (player.username or "" for player in alike)
-    return any(lookalikes.look(other) == look and not (username + other).isascii() for other in others)
+    alike = Player.objects.filter(username_look=lookalikes.look(username))
+    return any(not f"{username}{other.username}".isascii() for other in alike)

@@ -64,7 +64,7 @@ def unban(player: Player) -> None:
 def rename(player: Player, name: str | None, username_too: bool) -> None:
     for locked in Player.objects.select_for_update(no_key=True).filter(id=player.id):
         with translation.override(locked.language):
-            locked.name = name or plain_name(locked.is_guest)
+            locked.name, locked.chose_name = name or plain_name(locked.is_guest), bool(name)
         if username_too and locked.username:
             locked.username = f"player-{secrets.token_hex(5)}"
         locked.save()

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from accounts import signals
@@ -22,9 +22,9 @@ def of(player: str, state: str | None = None) -> QuerySet[Friendship]:
 
 
 def listed(player: str, state: str | None) -> QuerySet[Friendship]:
-    """With no more of each player than anyone may see. The first release erases one, and leaves these rows."""
+    """With no more of each player than anyone may see."""
     public = (f"other__{field}" for field in ("name", "username", "is_guest"))
-    return of(player, state).filter(other__deleted_at=None).select_related("other").only("state", "since", *public)
+    return of(player, state).select_related("other").only("state", "since", *public)
 
 
 def among(player: str, others: Collection[str]) -> set[str]:
@@ -65,13 +65,6 @@ def end(player: str, other: str) -> None:
     lock(player, other)
     if of(player).filter(other__id=other).exists():
         _between(player, other).delete()
-
-
-def end_across_blocks() -> None:
-    """Those that the first release made, knowing nothing of friends."""
-    related = Friendship.objects.filter(player=OuterRef("blocker"), other=OuterRef("blocked"))
-    for blocker, blocked in Block.objects.filter(Exists(related)).values_list("blocker", "blocked"):
-        end(str(blocker), str(blocked))
 
 
 def merge(guest: Player, player: Player) -> None:

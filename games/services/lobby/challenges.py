@@ -18,7 +18,6 @@ from games import models
 from games.engine import refusals
 from games.engine.events import Hold, Json
 from games.services import queries
-from games.store import held_seats
 
 MOST_HELD = 7
 _DAY = timedelta(days=1)
@@ -91,7 +90,7 @@ def _check_none_waits(host: str, players: Sequence[str]) -> None:
     hosted = models.Participant.objects.filter(player_id=host, status="waiting", is_host=True).values("match_id")
     held = models.HeldSeat.objects.filter(player_id__in=players, match_id__in=hosted).values("match_id")
     for match in queries.matches_of([*models.Match.objects.filter(id__in=held)]):
-        if set(match.awaited).intersection(players) and not held_seats.is_rematch(match):
+        if set(match.awaited).intersection(players) and not queries.is_rematch(match.id):
             raise AlreadyChallenged(match.id)
 
 

@@ -8,9 +8,8 @@ from games import models
 from games.engine import decide, lobby
 from games.engine.draft import Draft
 from games.engine.state import UNFINISHED
-from games.services import commands
+from games.services import commands, queries
 from games.services.commands import Sender
-from games.store import held_seats
 
 
 def leave(draft: Draft, player: str) -> None:
@@ -19,7 +18,7 @@ def leave(draft: Draft, player: str) -> None:
     if player in match.awaited:
         return draft.add(lobby.decline(match, player, draft.secret))
     is_last = match.status == "waiting" and match.players == [player] and match.host not in (None, player)
-    draft.add(lobby.leave(match, player, draft.secret, is_rematch=is_last and held_seats.is_rematch(match)))
+    draft.add(lobby.leave(match, player, draft.secret, is_rematch=is_last and queries.is_rematch(match.id)))
 
 
 def decline_if_held(draft: Draft, player: str) -> None:

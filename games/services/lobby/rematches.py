@@ -1,9 +1,13 @@
 """Play the same people again."""
 
 from contextlib import suppress
+from uuid import UUID
 
 from accounts.models import ERASED_NAME, Player
+from common.db import sql
 from common.errors import gettext_noop
+from common.runtime.jobs.kinds import Steps, job
+from games import models
 from games.engine import decide, lobby, refusals
 from games.engine.draft import Draft
 from games.engine.events import RematchCreated
@@ -64,6 +68,19 @@ def _offer(sender: Sender, played: Match) -> Outcome:
             draft.add([RematchCreated(rematch_id)])
 
         commands.change(played.id, unless_superseded, Sender(sender.player))
+        sql.insert(models.Rematch, [{"match_id": UUID(rematch_id), "follows_id": UUID(played.id)}])
         challenges.tell(sender.player, setup.held, rematch_id, "rematch")
 
     return commands.create(setup, local_names, sender, together=link)
+
+
+@job("empty_rematch")
+def cancel_if_empty(match_id: str) -> Steps:
+    """A database of format 1 may hold an offer that its last player has left. Migrating queues this for each."""
+
+    def cancel(draft: Draft) -> None:
+        if draft.match.status == "waiting" and not draft.match.players:
+            draft.add(decide.cancel(draft.match, draft.secret, "left"))
+
+    commands.change(match_id, cancel)
+    yield

@@ -1,0 +1,24 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("games", "0008_heartbeat")]
+
+    operations = [
+        migrations.CreateModel(
+            name="Rematch",
+            fields=[
+                ("match_id", models.UUIDField(primary_key=True, serialize=False)),
+                ("follows_id", models.UUIDField()),
+            ],
+            options={"default_permissions": ()},
+        ),
+        migrations.AddField(model_name="merge", name="answer", field=models.IntegerField(null=True)),
+        # The last release still reads these indexes, so the database keeps them until `holds_version` is dropped.
+        migrations.SeparateDatabaseAndState(
+            state_operations=[
+                migrations.RemoveIndex("match", "match_lagging"),
+                migrations.RemoveIndex("participant", "participant_undated"),
+            ]
+        ),
+    ]

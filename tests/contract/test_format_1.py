@@ -25,11 +25,12 @@ def test_a_saved_record_verifies(name):
 
 
 @pytest.mark.slow
-def test_the_database_is_restored_into_an_empty_one(bare_server):
+def test_the_database_is_restored_into_an_empty_one_and_verifies_before_any_server_has_run(bare_server):
     with closing(sqlite3.connect(file := bare_server.folder / "backup")) as database:
         database.executescript((FROZEN / "database.sql").read_text())
     done = bare_server.run("restore", file)
     assert done.stdout.startswith("Restored"), done.stderr
+    bare_server.assert_verifies()
 
 
 def test_the_database_opens_with_its_accounts_matches_statistics_and_keys(bare_server):

@@ -14,7 +14,7 @@ from tests.support.release import keeps, thaw
 from tests.support.server import PROJECT
 
 FROZEN = PROJECT / "tests/fixtures/format-2"
-# At its own address, with the clock set back and no chores, since its challenges and contests have expired by now.
+# At its own address, with the clock set back and no jobs, since its challenges and contests have expired by now.
 AS_IT_WAS = """
 import io, json; from datetime import datetime; from django.core.management import call_command
 from django.conf import settings; from django.test import Client; from common import times

@@ -9,7 +9,7 @@ from contextlib import closing
 
 from tests.support.server import PROJECT
 
-RELEASE = "18c097429203a8625b146ba1ea8e5e89b2f0d563"
+RELEASE = "23ee349b8518c7d280a4497d81d9b5ec29b09026"
 
 
 def check_out(folder):

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support import release
+from tests.support import contests, release
 from tests.support.challenges import block, challenge, challenges, finished, open_list, told
-from tests.support.client import LOCAL, ME, OPEN, PASSWORD, mover, next_move, ok, refused, types
+from tests.support.client import LOCAL, ME, OPEN, PASSWORD, befriend, mover, next_move, ok, refused, types
 from tests.support.crowd import Crowd
 from tests.support.neighbours import Receiver
 from tests.support.postgres import Postgres
@@ -28,8 +28,7 @@ def test_the_two_versions_share_every_kind_of_match(tmp_path):
     with ExitStack() as stack:
         postgres, redis, relay = map(stack.enter_context, (Postgres(), Redis(), Receiver()))
         env = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url} | Receiver.settings(relay.url)
-        versions = ({"program": program}, {"STB_WRITE_FORMAT": "1"})
-        old, new = (stack.enter_context(Server(tmp_path, **env, **which)) for which in versions)
+        old, new = (stack.enter_context(Server(tmp_path, **env, **which)) for which in ({"program": program}, {}))
         ana, bia = old.start("--demo").api.register("ana"), old.api.register("bia")
         begun = ana.move(ana.against(bia))
         offer = ana.do(finished(ana, bia, visibility="public"), "rematch")
@@ -42,12 +41,11 @@ def test_the_two_versions_share_every_kind_of_match(tmp_path):
         for _ in range(2):
             play_every_kind(site)
             news_and_accounts_cross_over(site)
+            challenges_friends_and_merges_cross_over(site)
             next(site.turns)
         ratings_agree_after_a_race_and_a_void(site)
-        a_merge_waits_and_a_claim_crosses_over(site)
-        challenges_friends_and_notices_leave_the_release_working(site)
-        the_releases_offers_are_followed(site)
-        ended_matches_keep_their_order(site)
+        the_release_removes_an_idle_guest_whom_new_tables_name(site)
+        what_the_release_leaves_undone_is_finished(site)
         with Crowd([old, new]) as crowd:
             crowd.plays_on()
             # Going back: the release starts again on whatever this code has migrated.
@@ -63,7 +61,6 @@ def test_the_two_versions_share_every_kind_of_match(tmp_path):
                 assert done.returncode == 0, done.stdout + done.stderr
             assert "Traceback" not in server.log
         new.assert_verifies()
-        without_the_setting_a_merge_goes_through(site)
 
 
 def send(site, player, path, body=None):
@@ -131,68 +128,46 @@ def ratings_agree_after_a_race_and_a_void(site):
     site.new.shell(f"from games.services.play import moderation; moderation.void('{played[0]['id']}')")
 
 
-def a_merge_waits_and_a_claim_crosses_over(site):
-    guest, bia = site.old.api.guest(), site.bia.on(site.new)
-    site.guest, match = guest, guest.against(site.bia)
-    problem = refused(site.ana.on(site.new).post("/me/merge", {"token": guest.token}), 503, "unavailable")
-    assert "STB_WRITE_FORMAT=1" in problem["detail"] and guest.fetch(match) == match
-    site.new.shell(
-        "from datetime import timedelta; from games.engine import decide; from games.services import commands, play;"
-        f"decide.CLAIM_WAIT = timedelta(0); play.claim(commands.Sender('{bia.id}'), '{match['id']}')"
-    )
-    assert guest.fetch(match)["result"]["winners"] == [1]
+def challenges_friends_and_merges_cross_over(site):
+    here, there = next(site.turns)
+    next(site.turns)
+    host, taker, blocker, leaver, guest = players = [here.api.guest() for _ in range(5)]
+    befriend(host, taker.on(there))
+    matches = [challenge(host, player, visibility="public") for player in players[1:]]
+    assert challenges(taker.on(there)) == [matches[0]["id"]] and told(taker.on(there), "challenge")
+    assert not {match["id"] for match in matches} & {*open_list(there.api)}
+    block(blocker.on(there), host)
+    ok(leaver.on(there).post("/me/delete"), 204)
+    for server in (there, here):
+        assert ok(taker.on(server).post("/me/merge", {"token": guest.token})) == {"matches": 1}
+    taker.on(there).do(matches[0], "join")
+    eventually(lambda: [host.fetch(one)["status"] for one in matches] == ["playing", *["cancelled"] * 2, "waiting"])
+    assert challenges(taker) == challenges(taker.on(there)) == [matches[3]["id"]]
 
 
-def challenges_friends_and_notices_leave_the_release_working(site):
-    host, taker, blocker, leaver = players = [site.new.api.guest() for _ in range(4)]
-    site.new.shell(
-        "from accounts.services.social.friends import ask\n"
-        f"for one in {[player.id for player in players[1:]]}: ask(one, '{host.id}'), ask('{host.id}', one)"
-    )
-    matches = [challenge(host, player, visibility="private") for player in players[1:]]
-    assert told(taker, "challenge") and told(taker, "friend_accepted")
-    refused(taker.command(matches[0], "decline"), 503, "unavailable")
-    block(blocker, host)
-    ok(leaver.on(site.old).post("/me/delete"), 204)
-    assert taker.on(site.old).do(matches[0], "join")["status"] == "playing"
-    assert challenges(taker) == []
-    taker.do(matches[0], "resign")
-    records = ok(host.on(site.old).get("/me/export"))["matches"]
-    assert sorted(record["match"]["status"] for record in records) == ["finished", "waiting", "waiting"]
-
-
-def the_releases_offers_are_followed(site):
-    host, guest, third = (site.old.api.guest() for _ in range(3))
-    played = finished(host, guest, third, visibility="public")
-    offer = guest.do(played, "rematch")
-    for step, waits in ((None, True), ("join", False), ("leave", True)):
-        if step:
-            third.do(offer, step)
-        assert challenges(third.on(site.new)) == [offer["id"]] * waits
-        assert offer["id"] not in open_list(site.new.api)
-    assert guest.do(offer, "leave")["status"] == "waiting"
-    eventually(lambda: host.fetch(offer)["status"] == "cancelled")
-    lobby = host.create(ME, OPEN)
+def the_release_removes_an_idle_guest_whom_new_tables_name(site):
+    guest, other = site.new.api.guest(), site.new.api.guest()
+    ok(guest.request("PUT", f"/me/friends/{other.id}"))
+    ok(guest.post("/auth/logout"), 204)
     site.old.shell(
-        "from accounts.models import Player; from accounts.services.social import conduct;"
-        f"conduct.ban(Player.objects.get(id='{host.id}'), 'Spam', None)"
+        f"Player.objects.filter(id='{guest.id}').update(created_at='2020-01-01T00:00Z');"
+        "from games.services import departures; departures.remove_idle_guests()"
     )
-    eventually(lambda: guest.fetch(lobby)["status"] == "cancelled")
+    refused(other.get(f"/players/{guest.id}"), 404, "not_found")
 
 
-def ended_matches_keep_their_order(site):
-    """Some were ended by the release, which does not note when."""
-    ana = site.ana.on(site.new)
-    every, ended = (
-        [match for page in ana.pages("/me/matches", limit=5, **query) for match in page]
-        for query in ({}, {"order": "ended"})
+def what_the_release_leaves_undone_is_finished(site):
+    """It writes no jobs, only the rows that say that work is due."""
+    guest, owner = site.old.api.guest(), site.old.api.guest()
+    match, contest = guest.create(), contests.host(owner, boards=1)
+    board = contests.begin(owner, contest)
+    assert site.old.stop() == 0
+    site.old.shell(
+        "from accounts.services import devices, tokens; from games.contests import hosting;"
+        "from games.services import merging;"
+        f"merging._begin(devices.authenticate('{owner.token}'), tokens.hash_token('{guest.token}'), None);"
+        f"hosting.cancel(hosting.find('{contest['id']}'))"
     )
-    assert ended == sorted((m for m in every if m["ended_at"]), key=lambda m: (m["ended_at"], m["id"]), reverse=True)
-    assert {ok(ana.get(f"/matches/{match['id']}/record"))["format"] for match in every} == {1}
-
-
-def without_the_setting_a_merge_goes_through(site):
-    assert site.old.stop() == site.new.stop() == 0
-    del site.new.env["STB_WRITE_FORMAT"]
-    assert ok(site.ana.on(site.new.start()).post("/me/merge", {"token": site.guest.token})) == {"matches": 1}
-    site.new.assert_verifies()
+    owner = owner.on(site.new)
+    eventually(lambda: (owner.fetch(match)["host"], owner.fetch(board)["status"]) == (owner.id, "cancelled"))
+    site.old.start()

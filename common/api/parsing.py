@@ -1,11 +1,10 @@
 """Read JSON and check it against a serializer. Bodies, frames, queries and saved records all come through here."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-import orjson
 from django.http import QueryDict
 from django.utils.translation import get_language, gettext_noop
 from rest_framework.exceptions import ValidationError
@@ -16,15 +15,32 @@ from common.errors import Invalid, Malformed
 
 MAX_BYTES = 64 * 1024
 Json = dict[str, Any]
+_STRICT = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 
 
-def parse_json(raw: bytes | str) -> Any:
-    """Takes any Unicode encoding, with or without a byte-order mark."""
+def parse_json(raw: bytes | str, parse_float: Callable[[str], float] = float) -> Any:
+    """Read JSON in any Unicode encoding, with or without a byte-order mark. Raise Malformed for anything else."""
+    source = raw.removeprefix("\ufeff") if isinstance(raw, str) else raw
     try:
-        text = raw if isinstance(raw, str) else raw.decode(json.detect_encoding(raw))
-        return orjson.loads(text.removeprefix("\ufeff"))
-    except (UnicodeDecodeError, orjson.JSONDecodeError) as error:
+        value = json.loads(source, parse_int=_integer, parse_float=parse_float)
+        # json.loads lets NaN, infinity and half a surrogate pair through. None of them can be written out again.
+        _STRICT.encode(value).encode()
+    except json.JSONDecodeError as error:
         raise Malformed(reason=str(error)) from error
+    except UnicodeDecodeError as error:
+        raise Malformed(reason="it is not Unicode text, such as UTF-8") from error
+    except UnicodeEncodeError as error:
+        raise Malformed(reason="it has half a surrogate pair") from error
+    except ValueError as error:
+        raise Malformed(reason="it has NaN, or a number that is too large") from error
+    except RecursionError as error:
+        raise Malformed(reason="it is nested too deeply") from error
+    return value
+
+
+def _integer(digits: str) -> float:
+    """Read a whole number. One that 64 bits cannot hold becomes a float, which no integer field takes."""
+    return number if -(2**63) <= (number := int(digits)) < 2**64 else float(digits)
 
 
 def validate(shape: type[Serializer[Any]], data: Any) -> Json:

@@ -1,6 +1,5 @@
 """Check a saved record, with no database."""
 
-import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
@@ -27,7 +26,7 @@ class _SavedSeat(shapes.Seat):
 
 
 class _SavedMatch(shapes.Match):
-    """The first release saved none of these fields."""
+    """A record of format 1 may lack these fields."""
 
     updated_at = DateTimeField(required=False)
     started_at = DateTimeField(allow_null=True, required=False)
@@ -39,24 +38,15 @@ class _SavedMatch(shapes.Match):
 def verify_record(raw: bytes) -> Match:
     """Return the record's match, or raise a Discrepancy that says what is wrong with it."""
     try:
-        return _verify(_read(raw))
+        return _verify(parse_json(raw, parse_float=_whole_if_it_is))
+    except Malformed as error:
+        raise Discrepancy(str(error)) from error
     except OverflowError as error:
         raise Discrepancy("a time in it is out of range") from error
 
 
-def _read(raw: bytes) -> Any:
-    """Undo what saving a file can do to it: another encoding, and 1.0 for 1."""
-    # A code page can only garble the names, and those are not checked.
-    text = raw.decode(json.detect_encoding(raw), errors="replace")
-    try:
-        return json.loads(orjson.dumps(parse_json(text)), parse_float=_whole_if_it_is)
-    except Malformed as error:
-        raise Discrepancy(str(error)) from error
-    except orjson.JSONEncodeError as error:
-        raise Discrepancy("it is nested too deeply") from error
-
-
 def _whole_if_it_is(text: str) -> float:
+    """Read 1.0 as 1, since some tools write every number that way."""
     return int(number) if (number := float(text)).is_integer() else number
 
 

@@ -23,9 +23,10 @@ def raw(server, request):
     [
         lambda: iter([b'{"name":', b' "Ana"}']),
         lambda: b'\xef\xbb\xbf{"name": "Ana"}',
+        lambda: '{"name": "Ana"}'.encode("utf-16"),
         lambda: b'{"name": "Ana"}' + b" " * 65521,
     ],
-    ids=["chunked", "byte-order mark", "64 KiB"],
+    ids=["chunked", "byte-order mark", "UTF-16", "64 KiB"],
 )
 def test_bodies_that_are_accepted(server, content):
     assert ok(server.api.post("/auth/guest", content=content(), headers=JSON), 201)["player"]["name"] == "Ana"
@@ -39,6 +40,12 @@ def test_bodies_that_are_accepted(server, content):
         (b'{"name": "\\ud800"}', "malformed"),
         (b'{"name": "\xff"}', "malformed"),
         (b'{"name": NaN}', "malformed"),
+        (b'{"name": -Infinity}', "malformed"),
+        (b'{"name": 1e999}', "malformed"),
+        (b'{"name": ' + b"9" * 400 + b"}", "malformed"),
+        (b'{"name": ' + b"1" * 5000 + b"}", "malformed"),
+        (b'{"\\udc00": 1}', "malformed"),
+        (b'{"name": "\xed\xa0\x80"}', "malformed"),
         (b"\x00", "malformed"),
         (b'{"name": ' + b"[" * 900 + b"]" * 900 + b"}", "invalid"),
         (b'{"name": "a\\u0000"}', "invalid"),

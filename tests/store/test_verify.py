@@ -75,7 +75,7 @@ def test_verify_notices_a_lost_log(finished, capsys):
     assert_named(capsys, finished, "it has rows, but")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_a_saved_record_verifies_with_no_database(record, tmp_path, capsys, django_assert_num_queries, encoding):
     record["match"]["seats"][0]["name"], record["format"] = "José", 1.0
     text = json.dumps(record, indent=2, sort_keys=True, ensure_ascii=False).replace('Z"', '+00:00"')
@@ -104,7 +104,7 @@ def test_a_live_record_verifies_all_but_its_dice(ana, tmp_path, capsys):
         (lambda r: r["match"]["seats"][0].update(score=99), "match.seats.0.score is 99"),
         (lambda r: r["match"].pop("id"), "match: id"),
         (lambda r: r.update(format=2), "its format is 2"),
-        (lambda r: r.update(format=json.loads("[" * 300 + "]" * 300)), "nested too deeply"),
+        (lambda r: r["events"][3].update(seq=10**30), "event 4"),
         (lambda r: [event.update(at="9999-12-31T23:59:59Z") for event in r["events"]], "out of range"),
         (lambda r: r.pop("events"), "a record is a JSON object"),
     ],
@@ -113,6 +113,24 @@ def test_a_broken_record_is_refused_with_the_reason(record, tmp_path, damage, re
     damage(record)
     (tmp_path / "record").write_text(json.dumps(record))
     with pytest.raises(CommandError, match=reason):
+        call_command("verify", tmp_path / "record")
+
+
+@pytest.mark.parametrize(
+    ("value", "reason"),
+    [
+        ('"José"'.encode("cp1252"), "not Unicode"),
+        (b"NaN", "NaN"),
+        (b"1e999", "too large"),
+        (b"9" * 5000, "too large"),
+        (b'{"\\ud800": 1}', "surrogate"),
+        (b"[" * 200_000 + b"]" * 200_000, "nested too deeply"),
+    ],
+    ids=lambda value: repr(value[:20]),
+)
+def test_a_record_that_is_not_json_is_refused_with_the_cause(record, tmp_path, value, reason):
+    (tmp_path / "record").write_bytes(b'{"note": %s, %s' % (value, json.dumps(record).encode()[1:]))
+    with pytest.raises(CommandError, match=f"This is not valid JSON: .*{reason}"):
         call_command("verify", tmp_path / "record")
 
 

@@ -6,15 +6,16 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from config import env
+from config.env import database_url, email_url, folder, oidc, origins, push_services, redis_url, webhook
 
-DATA_DIR = env.data_dir()
-SECRET_KEY = env.secret_key(DATA_DIR)
+DATA_DIR = folder.data_dir()
+SECRET_KEY = folder.secret_key(DATA_DIR)
 DEBUG = env.switch("STB_DEBUG", False)
-DATABASES = {"default": env.database(DATA_DIR)}
-REDIS_URL = env.redis()
+DATABASES = {"default": database_url.database(DATA_DIR)}
+REDIS_URL = redis_url.redis()
 
 # `serve` puts its own port in the default.
-PUBLIC_URL = env.public_url("http://localhost:8000")
+PUBLIC_URL = origins.public_url("http://localhost:8000")
 _public = urlsplit(PUBLIC_URL)
 _host = (_public.hostname or "").removesuffix(".")
 ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "localhost", "127.0.0.1", "[::1]"]
@@ -28,8 +29,8 @@ METRICS_TOKEN = env.secret("STB_METRICS_TOKEN", for_header=True)
 TRUSTED_PROXIES = env.count("STB_TRUSTED_PROXIES")
 WRITE_FORMAT = int(env.choice("STB_WRITE_FORMAT", ("2", "1")))
 
-CORS_ALLOWED_ORIGINS, CORS_ALLOWED_ORIGIN_REGEXES = env.cors()
-CORS_ALLOW_ALL_ORIGINS = not CORS_ALLOWED_ORIGINS and not CORS_ALLOWED_ORIGIN_REGEXES
+CORS_ALLOWED_ORIGIN_REGEXES = origins.cors_patterns()
+CORS_ALLOW_ALL_ORIGINS = not CORS_ALLOWED_ORIGIN_REGEXES
 CORS_ALLOW_HEADERS = [
     "accept-language",
     "authorization",
@@ -41,14 +42,11 @@ CORS_ALLOW_HEADERS = [
 ]
 CORS_EXPOSE_HEADERS = ["date", "etag", "retry-after", "x-request-id"]
 
-DEFAULT_FROM_EMAIL = f"Shut the Box <noreply@{ALLOWED_HOSTS[0]}>"
-globals().update(env.mail())
-DEFAULT_FROM_EMAIL = env.sender("STB_MAIL_FROM", DEFAULT_FROM_EMAIL)
-WEBHOOK_URL = env.webhook_url()
-WEBHOOK_KEY = env.webhook_key(needed=bool(WEBHOOK_URL))
+globals().update(email_url.mail(default_sender=f"Shut the Box <noreply@{ALLOWED_HOSTS[0]}>"))
+WEBHOOK_URL, WEBHOOK_KEY = webhook.webhook()
 WEBHOOK_TAKES_ALL = env.choice("STB_WEBHOOK_TYPES", ("matches", "all")) == "all"
-PUSH = env.push()
-OIDC_PROVIDERS = env.oidc_providers()
+PUSH = push_services.push()
+OIDC_PROVIDERS = oidc.oidc_providers()
 
 INSTALLED_APPS = [
     "config",
@@ -161,8 +159,8 @@ SPECTACULAR_SETTINGS = {
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }
 
-LOG_AS_JSON = env.choice("STB_LOG_FORMAT", ("text", "json"), {"plain": "text"}) == "json"
-_level = env.choice("STB_LOG_LEVEL", ("info", "warning", "error"), {"warn": "warning"})
+LOG_AS_JSON = env.choice("STB_LOG_FORMAT", ("text", "json")) == "json"
+_level = env.choice("STB_LOG_LEVEL", ("info", "warning", "error"))
 LOG_ADDRESSES = env.switch("STB_LOG_ADDRESSES", False)
 LOGGING_CONFIG = "config.env.start_logging"
 LOGGING = {

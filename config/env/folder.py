@@ -1,4 +1,4 @@
-"""The data folder, and the secret key that is kept in it."""
+"""Find the data folder, and the secret key that is kept in it."""
 
 import os
 import secrets
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from config.env.values import WrongSetting, secret, text, verbatim, warn
+from config.env import WrongSetting, secret, text, verbatim, warn
 
 
 def data_dir() -> Path:

@@ -1,48 +1,31 @@
-"""The OpenID issuers."""
+"""Read the OpenID issuers."""
 
+import re
 from typing import Any
-from urllib.parse import SplitResult
 
+from config.env import WrongSetting, fields, json_object
 from config.env.keys import apple_key
-from config.env.urls import address, split
-from config.env.values import WrongSetting, from_json
+from config.env.urls import web_url
 
-# An issuer is compared as text. Some end in a slash, and these are known not to.
-_WITHOUT_SLASH = ("https://accounts.google.com", "https://appleid.apple.com")
+NAME = "STB_OIDC_PROVIDERS"
 
 
 def oidc_providers() -> dict[str, Any]:
-    name = "STB_OIDC_PROVIDERS"
-    try:
-        return {key: _provider(name, **provider) for key, provider in from_json(name).items()}
-    except (ValueError, TypeError, AttributeError):
-        example = '{"google": {"issuer": "https://accounts.google.com", "audiences": ["CLIENT_ID"]}}'
-        raise WrongSetting(name, f"must be JSON such as {example}") from None
+    return {key: _provider(f"{NAME} for {key!r}", given) for key, given in json_object(NAME).items()}
 
 
-def _provider(
-    name: str, /, issuer: str, audiences: list[str], jwks_uri: str | None = None, revoke: Any = None
-) -> dict[str, Any]:
-    parts = _web_address(name, issuer := issuer.strip())
-    if parts.query or parts.fragment or parts.path.endswith("/.well-known/openid-configuration"):
-        raise ValueError
-    if not isinstance(audiences, list) or not audiences or not all(map(str.strip, audiences)):
-        raise ValueError
-    if issuer.rstrip("/") in _WITHOUT_SLASH:
-        issuer = issuer.rstrip("/")
-    provider: dict[str, Any] = {"issuer": issuer, "audiences": [audience.strip() for audience in audiences]}
-    if jwks_uri is not None:
-        provider["jwks_uri"] = _web_address(name, jwks_uri.strip()).geturl()
-    if revoke is not None:
-        if not isinstance(revoke, dict) or revoke.keys() != {"team_id", "key_id", "key_file"}:
-            raise WrongSetting(name, 'must give "revoke" a team_id, a key_id and a key_file')
-        provider["revoke"] = apple_key(name, **revoke)
+def _provider(name: str, given: Any) -> dict[str, Any]:
+    (issuer,) = fields(name, given, ["issuer"], ["audiences", "jwks_uri", "revoke"])
+    # An issuer is compared as text. Some end in a slash, and Google's and Apple's do not.
+    if re.search(r"\?|/\.well-known/openid-configuration$|//(accounts\.google|appleid\.apple)\.com/+$", issuer):
+        raise WrongSetting(name, "must spell its issuer exactly as its tokens do, such as https://accounts.google.com")
+    audiences = given.get("audiences")
+    if not (audiences and isinstance(audiences, list) and all(isinstance(it, str) and it.strip() for it in audiences)):
+        raise WrongSetting(name, "must have its audiences, as a list of client ids")
+    provider: dict[str, Any] = {"issuer": web_url(name, issuer), "audiences": [it.strip() for it in audiences]}
+    if given.get("jwks_uri") is not None:
+        provider["jwks_uri"] = web_url(name, str(given["jwks_uri"]).strip())
+    if given.get("revoke") is not None:
+        name = f"{name}, under 'revoke',"
+        provider["revoke"] = apple_key(name, *fields(name, given["revoke"], ["team_id", "key_id", "key_file"]))
     return provider
-
-
-def _web_address(name: str, value: str) -> SplitResult:
-    try:
-        address(name, parts := split(name, value, ("https", "http")))
-    except WrongSetting:
-        raise ValueError from None
-    return parts

@@ -1,24 +1,9 @@
-"""Origins, written as browsers send them, since they are compared as text."""
+"""Read the site's own origin, and the origins whose pages may call it."""
 
 import re
-from collections.abc import Collection
 
-from config.env.urls import address, join, split
-from config.env.values import WrongSetting, text, warn, words
-
-_USUAL_PORTS = {"http": 80, "https": 443}
-
-
-def origin(name: str, value: str, schemes: Collection[str] = ("http", "https")) -> str:
-    form = "only a scheme, a host and a port, such as https://dice.example.org"
-    parts = split(name, value, schemes, form)
-    if parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc:
-        raise WrongSetting(name, f"must be {form}")
-    try:
-        host, port = address(name, parts)
-    except WrongSetting:
-        raise WrongSetting(name, f"must be {form}") from None
-    return f"{parts.scheme}://{join(host, None if port == _USUAL_PORTS.get(parts.scheme) else port)}"
+from config.env import WrongSetting, text, warn
+from config.env.urls import origin
 
 
 def public_url(default: str) -> str:
@@ -28,22 +13,21 @@ def public_url(default: str) -> str:
     return value
 
 
-def cors() -> tuple[list[str], list[str]]:
-    """The origins that may call, and patterns for more. An app's web view has a scheme of its own, such as capacitor://."""
-    name, exact, patterns = "STB_CORS_ORIGINS", [], []
-    for word in (listed := words(name)):
-        if word in ("null", "file://"):
-            exact.append(word)
-        elif word != "*":
-            # A star stands for any subdomain or any port.
-            plain = re.sub(r":\*/*$", "", word)
-            found = origin(name, plain.replace("://*.", "://", 1), re.findall(r"^[a-z][a-z0-9+.-]*", word.lower()))
-            scheme, _, host = found.partition("://")
-            subdomain, port = r"([\w-]+\.)+" * ("://*." in word), r"(:\d+)?" * (plain != word)
-            if subdomain or port:
-                patterns.append(rf"{re.escape(scheme)}://{subdomain}{re.escape(host)}{port}\Z")
-            else:
-                exact.append(found)
-    if "*" in listed and (exact or patterns):
-        warn(name, "has * beside other origins, and only those are allowed")
-    return exact, patterns
+def cors_patterns() -> list[str]:
+    """Return a regular expression for each origin in the list, which may be JSON. With none, any may call."""
+    name = "STB_CORS_ORIGINS"
+    listed = re.findall(r"""[^\s,"']+""", re.sub(r"(?s)^\[(.*\S.*)\]$", r"\1", text(name)))
+    return [] if listed == ["*"] else [_pattern(name, word) for word in listed]
+
+
+def _pattern(name: str, word: str) -> str:
+    if word in ("null", "file://"):
+        return rf"{word}\Z"
+    # A star stands for any subdomain or any port. An app's web view has a scheme of its own, such as capacitor://.
+    plain = re.sub(r":\*/*$", "", word)
+    schemes = re.findall(r"^([a-z][a-z0-9+.-]*)://", word.lower())
+    if not schemes:
+        raise WrongSetting(name, "must be * alone, or origins such as https://app.example.org, separated by commas")
+    scheme, _, host = origin(name, plain.replace("://*.", "://", 1), schemes).partition("://")
+    subdomain, port = r"([\w-]+\.)+" * ("://*." in word), r"(:\d+)?" * (plain != word)
+    return rf"{re.escape(scheme)}://{subdomain}{re.escape(host)}{port}\Z"

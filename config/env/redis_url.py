@@ -1,103 +1,63 @@
-"""Redis's address, written again so that both of redis-py's clients take it."""
+"""Turn REDIS_URL into a URL that both of redis-py's clients take."""
 
 import os
-import re
-from urllib.parse import SplitResult, quote, urlencode
+from urllib.parse import urlencode
 
-from config.env.urls import Options, address, join, split, unreadable
-from config.env.values import WrongSetting, text, warn
+from config.env import WrongSetting, text
+from config.env.urls import Options, host_and_port, split
 
 NAME = "REDIS_URL"
-_SCHEMES = dict.fromkeys(("redis", "valkey", "rediscache"), "redis")
-_SCHEMES |= dict.fromkeys(("rediss", "valkeys", "redis+ssl", "redis+tls"), "rediss")
-_SCHEMES |= dict.fromkeys(("unix", "redis+socket", "redis+unix"), "unix")
-
-_ANY, _WORD, _WHOLE, _SECONDS = ".+", "[!-~]+", "[0-9]+", r"(?=.*[1-9])[0-9]*\.?[0-9]*"
+_SCHEMES = {"redis": "redis", "rediss": "rediss", "valkey": "redis", "valkeys": "rediss"}
+_SCHEMES |= {"unix": "unix", "redis+socket": "unix"}
+_FILES = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile")
+# redis-py takes any of its arguments from a URL, also those that cannot be text, and reads "off" as true.
 _OPTIONS = {
-    **dict.fromkeys(("username", "password"), _ANY),
-    **dict.fromkeys(("client_name", "lib_name", "lib_version"), _WORD),
-    **dict.fromkeys(("max_connections", "socket_read_size", "port"), _WHOLE),
-    **dict.fromkeys(("socket_timeout", "socket_connect_timeout"), _SECONDS),
-}
-_TLS_FILES = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile")
-_TLS_OPTIONS = {
-    **dict.fromkeys((*_TLS_FILES, "ssl_ca_data", "ssl_password", "ssl_ciphers"), _ANY),
-    **dict.fromkeys(("ssl_include_verify_flags", "ssl_exclude_verify_flags"), _ANY),
-    "ssl_min_version": _WHOLE,
-    "ssl_cert_reqs": r"(?i)(ssl\.)?(cert_)?(none|optional|required)",
+    **dict.fromkeys(("username", "password", *_FILES, "ssl_ca_data", "ssl_password", "ssl_ciphers"), ".+"),
+    **dict.fromkeys(("ssl_cert_reqs", "ssl_include_verify_flags", "ssl_exclude_verify_flags"), ".+"),
+    **dict.fromkeys(("client_name", "lib_name", "lib_version"), "[!-~]+"),
+    **dict.fromkeys(("db", "port", "max_connections", "socket_read_size", "ssl_min_version"), "[0-9]+"),
+    **dict.fromkeys(("socket_timeout", "socket_connect_timeout"), r"(?=.*[1-9])[0-9]*\.?[0-9]*"),
+    **dict.fromkeys(("retry_on_timeout", "socket_keepalive", "ssl_check_hostname"), "(?i)true|false|yes|no|1|0"),
 }
 # The server's two clients choose these themselves, and some would break the one that listens.
 _OURS = ("protocol", "decode_responses", "legacy_responses", "encoding", "encoding_errors", "health_check_interval")
-# That client hears from Redis every 2 s, and would hang up in between.
-_SHORTEST_TIMEOUT = 3
 
 
 def redis() -> str:
     if not (value := text(NAME)):
         return ""
-    parts = split(NAME, value, _SCHEMES, "a URL that starts with redis:// or rediss:// or unix://, for one server")
+    parts = split(NAME, value, _SCHEMES)
     options = Options(NAME, parts.query)
-    scheme, tls = _SCHEMES[parts.scheme], options.flag("ssl", "tls")
+    scheme, tls = _SCHEMES[parts.scheme], options.flag("ssl")
     if scheme == "redis" and tls:
         scheme = "rediss"
-    if tls is not None and tls != (scheme == "rediss"):
+    if tls not in (None, scheme == "rediss"):
         raise WrongSetting(NAME, "has a scheme and an option that disagree about TLS")
-    number = options.take({"db": _WHOLE}).get("db") or options.take({"virtual_host": _WHOLE}).get("virtual_host")
-    kept = _options(options, scheme)
-    if scheme == "unix":
-        if parts.hostname or not parts.path.strip("/"):
-            raise WrongSetting(NAME, "must name a socket as unix:///path")
-        place, kept = parts.path, kept | ({"db": number} if number else {})
-    else:
-        place = join(*address(NAME, parts)) + _database(parts, number)
-    if parts.username and not parts.password and "password" not in kept:
-        warn(NAME, "has a user and no password. A password alone is written redis://:password@host")
-    login = "".join(parts.netloc.rpartition("@")[:2])
-    url = f"{scheme}://{login}{place}" + (f"?{urlencode(kept, quote_via=quote)}" if kept else "")
+    options.ignore(*_OURS, "retry_on_error", "host")
+    options.check(_OPTIONS)
+    if float(options.get("socket_timeout", 3)) < 3:  # The client that listens hears from Redis only every 2 s.
+        options.ignore("socket_timeout")
+    if not all(os.access(options[key], os.R_OK) for key in _FILES if key in options):
+        raise WrongSetting(NAME, "names a certificate or key file that cannot be read")
+    path = parts.path.strip("/")
+    if scheme != "unix":
+        host_and_port(NAME, parts)
+        if path and not (path.isdecimal() and options.get("db", path) == path):
+            raise WrongSetting(NAME, "must give one database number, as in redis://host/1")
+    elif parts.hostname or not path:
+        raise WrongSetting(NAME, "must name a socket as unix:///path")
+    url = f"{scheme}://{parts.netloc}/{path}".removesuffix("/") + f"?{urlencode(options)}".removesuffix("?")
     _try_clients(url)
     return url
 
 
-def _database(parts: SplitResult, number: str | None) -> str:
-    if "@" in (path := parts.path.strip("/")):
-        raise unreadable(NAME)
-    if path and (not re.fullmatch(_WHOLE, path) or number not in (None, path)):
-        warn(NAME, f"has a path that has no effect: the database is number {number or 0}")
-        path = ""
-    return f"/{number or path}".removesuffix("/")
-
-
-def _options(options: Options, scheme: str) -> dict[str, str]:
-    if options.get("family") == "0":  # ioredis's word for either kind of address, as here.
-        del options["family"]
-    options.pass_over(*_OURS, "retry_on_error", "family", "host")
-    kept = options.take(_OPTIONS | (_TLS_OPTIONS if scheme == "rediss" else {}))
-    for flag in ("retry_on_timeout", "socket_keepalive", *["ssl_check_hostname"] * (scheme == "rediss")):
-        if (state := options.flag(options.key(flag))) is not None:
-            kept[flag] = str(state)
-    if scheme != "rediss" and any(key.startswith("ssl") for key in options):
-        raise WrongSetting(NAME, "has options for TLS, so it must start with rediss://")
-    options.refuse_the_rest()
-    if float(kept.get("socket_timeout", _SHORTEST_TIMEOUT)) < _SHORTEST_TIMEOUT:
-        warn(NAME, f"has a socket_timeout below {_SHORTEST_TIMEOUT} s, which has no effect here")
-        del kept["socket_timeout"]
-    if "ssl_cert_reqs" in kept:
-        kept["ssl_cert_reqs"] = kept["ssl_cert_reqs"].lower().rpartition("_")[2].removeprefix("ssl.")
-        if kept["ssl_cert_reqs"] == "none":
-            kept["ssl_check_hostname"] = "False"
-    for option in _TLS_FILES:
-        if option in kept and not os.access(kept[option], os.R_OK):
-            raise WrongSetting(NAME, f"names a file that cannot be read in its option {option}")
-    return kept
-
-
 def _try_clients(url: str) -> None:
-    """Nothing connects. The installed redis-py would otherwise refuse an option only at its first use."""
-    from redis import ConnectionPool, RedisError
-    from redis.asyncio import ConnectionPool as AsyncConnectionPool
+    """Have redis-py check the options now, and not at its first use. Nothing connects."""
+    from redis import ConnectionPool, RedisError, asyncio
 
     try:
         ConnectionPool.from_url(url, protocol=2).make_connection()
-        AsyncConnectionPool.from_url(url, protocol=2).make_connection()
+        asyncio.ConnectionPool.from_url(url, protocol=2).make_connection()
     except (TypeError, ValueError, RedisError):
-        raise WrongSetting(NAME, "has an option that redis-py cannot use with this kind of connection") from None
+        hint = "Those for TLS need rediss://, and ssl_cert_reqs is none, optional or required"
+        raise WrongSetting(NAME, f"has an option that redis-py cannot use. {hint}") from None

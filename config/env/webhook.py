@@ -1,28 +1,22 @@
-"""The webhook's address and key."""
+"""Read where the webhook posts, and the key that signs its posts."""
 
 import base64
+from contextlib import suppress
 
-from config.env.urls import url
-from config.env.values import WrongSetting, text, warn
-
-
-def webhook_url() -> str:
-    if not (value := url("STB_WEBHOOK_URL", ("https", "http"))).isprintable():
-        raise WrongSetting("STB_WEBHOOK_URL", "must be one URL, on one line")
-    return value
+from config.env import WrongSetting, text, warn
+from config.env.urls import web_url
 
 
-def webhook_key(needed: bool) -> bytes:
-    """Standard Webhooks writes a secret as whsec_ and then base64."""
+def webhook() -> tuple[str, bytes]:
     name = "STB_WEBHOOK_SECRET"
-    # `openssl rand -base64` breaks a long secret into lines.
+    # Standard Webhooks writes whsec_ and then base64, which `openssl rand -base64` breaks into lines.
     encoded = "".join(text(name).removeprefix("whsec_").splitlines())
-    try:
-        key = base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
-    except ValueError:
-        key = b""
-    if needed and len(key) < 16:
-        raise WrongSetting(name, "must be whsec_ and then at least 16 random bytes in base64")
-    if encoded and not needed:
-        warn(name, "has no effect without STB_WEBHOOK_URL")
-    return key
+    if not (url := text("STB_WEBHOOK_URL")):
+        if encoded:
+            warn(name, "has no effect without STB_WEBHOOK_URL")
+        return "", b""
+    web_url("STB_WEBHOOK_URL", url)
+    with suppress(ValueError):
+        if len(key := base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)) >= 16:
+            return url, key
+    raise WrongSetting(name, "must be whsec_ and then at least 16 random bytes in base64")

@@ -4,7 +4,8 @@ import pytest
 
 from accounts.models import Revocation
 from accounts.services.auth import openid, revocation
-from config import env
+from config.env import WrongSetting
+from config.env.oidc import oidc_providers
 from tests.support.client import PASSWORD, invalid, ok
 from tests.support.neighbours import Apple, write_apple_key
 from tests.support.programs import eventually
@@ -16,7 +17,7 @@ def apple(settings, tmp_path, monkeypatch):
     openid._keys_of.cache_clear()
     with Apple(tmp_path) as running:
         monkeypatch.setenv("STB_OIDC_PROVIDERS", json.dumps(running.providers))
-        settings.OIDC_PROVIDERS = env.oidc_providers()
+        settings.OIDC_PROVIDERS = oidc_providers()
         yield running
 
 
@@ -77,7 +78,7 @@ def test_a_revocation_waits_for_a_wrong_key_to_be_mended(api, apple, settings, t
     ok(api.session(api.post("/auth/oidc", apple.sign_in())).post("/me/delete"), 204)
     right = settings.OIDC_PROVIDERS
     write_apple_key(tmp_path / "AuthKey.p8")
-    settings.OIDC_PROVIDERS = env.oidc_providers()
+    settings.OIDC_PROVIDERS = oidc_providers()
     deliver()
     assert apple.live and "invalid_client" in caplog.text
     settings.OIDC_PROVIDERS = right
@@ -99,12 +100,13 @@ def test_an_account_that_is_deleted_during_the_exchange_is_still_revoked(api, ap
     [
         ({"key_file": "/nowhere/AuthKey.p8"}, "cannot be read: No such file"),
         ({"key_file": __file__}, "not a .p8 key"),
-        ({"team_id": " "}, "empty team_id"),
-        ({"topic": "x"}, "a team_id, a key_id and a key_file"),
+        ({"team_id": " "}, "its team_id"),
+        ({"topic": "x"}, "takes only team_id, key_id, key_file"),
+        ({"key_file": "-----BEGIN PRIVATE KEY-----"}, "not the key itself"),
     ],
 )
 def test_a_wrong_key_stops_the_start_with_its_reason(apple, monkeypatch, change, reason):
     apple.revoke |= change
     monkeypatch.setenv("STB_OIDC_PROVIDERS", json.dumps(apple.providers))
-    with pytest.raises(env.WrongSetting, match=reason):
-        env.oidc_providers()
+    with pytest.raises(WrongSetting, match=reason):
+        oidc_providers()

@@ -46,7 +46,7 @@ def test_a_wrong_setting_stops_the_start_with_one_line(own_server, name, value):
 
 
 def test_an_unknown_variable_is_one_line_in_the_log_and_the_server_starts(own_server):
-    own_server.env |= {"STB_ADMIN_OPT": "hunter2", "STB_LOG_FORMAT": '"JSON"', "STB_LOG_LEVEL": "warn # quiet"}
+    own_server.env |= {"STB_ADMIN_OPT": "hunter2", "STB_LOG_FORMAT": '"JSON"', "STB_LOG_LEVEL": "warning # quiet"}
     assert own_server.run("check").stderr.count("STB_ADMIN_OPT") == 1
     own_server.env["STB_LOG_LEVEL"] = "info"
     (warning,) = (line for line in map(json.loads, own_server.start().log.splitlines()) if line["level"] == "WARNING")

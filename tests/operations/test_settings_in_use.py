@@ -50,9 +50,7 @@ def test_a_mail_password_travels_under_tls(tmp_path, certificate, option, kind):
     assert set(logins) == {(b"p@ss", True)}
 
 
-@pytest.mark.parametrize(
-    "options", ["ssl=true&ssl_ca_certs={}", "tls=true&ssl_cert_reqs=CERT_NONE&family=0&protocol=3"]
-)
+@pytest.mark.parametrize("options", ["ssl=true&ssl_ca_certs={}", "ssl=true&ssl_cert_reqs=none&protocol=3"])
 def test_both_clients_reach_a_redis_that_speaks_only_tls(tmp_path, certificate, options):
     port = free_port()
     command = [find("redis-server"), "--bind", "127.0.0.1", "--port", "0", "--tls-port", str(port), "--save", ""]
@@ -77,7 +75,7 @@ def test_both_clients_reach_a_redis_that_speaks_only_tls(tmp_path, certificate, 
 def test_several_hosts_and_prismas_options_reach_a_schema_in_postgresql(tmp_path):
     with Postgres("fsync=off") as postgres, psycopg.connect(postgres.url, autocommit=True) as connection:
         hosts = f"127.0.0.1:{free_port()},127.0.0.1:{postgres.port}"
-        url = f"postgresql+psycopg://postgres@{hosts}/postgres?schema=dice&pgbouncer=true&ssl=false&connectTimeout=9"
+        url = f"postgresql+psycopg://postgres@{hosts}/postgres?schema=dice&pgbouncer=true&ssl=false&connect_timeout=9"
         with Server(tmp_path, DATABASE_URL=url) as server:
             done = server.run("serve", "--port=0")
             assert done.returncode == 1 and ["DATABASE_URL" in line for line in done.stderr.splitlines()] == [True]

@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.notices.push import wire
-from config import env
+from config.env import push_services
 from tests.support.push_services import PushServices
 
 
@@ -16,7 +16,7 @@ def services(stand_ins, settings, monkeypatch, clock):
     """This process is set up to push to the stand-ins."""
     for name, value in stand_ins.env.items():
         monkeypatch.setenv(name, value)
-    settings.PUSH = env.push()
+    settings.PUSH = push_services.push()
     yield stand_ins
     wire.hang_up()
 

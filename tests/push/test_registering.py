@@ -13,7 +13,7 @@ from accounts.notices.push import vapid
 from accounts.services import push_tokens
 from accounts.services.auth import devices
 from common import limits
-from config import env
+from config.env import push_services
 from games.services.notices import webhook
 from tests.support.client import Client, invalid, ok, refused
 from tests.support.neighbours import Receiver
@@ -61,7 +61,7 @@ def test_a_wrong_registration_names_its_field_and_leaves_the_last_one(services, 
 def test_an_endpoint_must_be_https_at_a_known_service(ana, settings, monkeypatch):
     """This process runs no worker, so nothing is sent."""
     monkeypatch.setenv("STB_PUSH", '{"web": {"contact": "mailto:ops@example.org"}}')
-    settings.PUSH, keys = env.push(), Browser().keys
+    settings.PUSH, keys = push_services.push(), Browser().keys
     for endpoint, queue in {
         "https://fcm.googleapis.com/fcm/send/a:b-c_d": "fcm.googleapis.com",
         "https://android.googleapis.com/gcm/send/a": "android.googleapis.com",

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from config import env
+from config.env.push_services import push
 from tests.support.push_services import PushServices
 
 
@@ -19,7 +20,7 @@ def good(tmp_path_factory):
 def read(monkeypatch):
     def read(value):
         monkeypatch.setenv("STB_PUSH", value if isinstance(value, str) else json.dumps(value))
-        return env.push()
+        return push()
 
     return read
 
@@ -46,7 +47,9 @@ def test_the_usual_addresses(good, read):
 def test_other_spellings(good, read):
     assert read("") == read("{}") == read('{"apns": null}') == {}
     assert read(f"'{json.dumps(good.setting, indent=2)}' # push") == read(good.setting)
-    web = read({"web": {"contact": " ops@example.org", "hosts": ["Push.Example:443", "*.b.example:8443", "[::1]:9"]}})
+    web = read(
+        {"web": {"contact": " mailto:ops@example.org", "hosts": ["Push.Example:443", "*.b.example:8443", "[::1]:9"]}}
+    )
     assert web["web"].contact == "mailto:ops@example.org"
     assert web["web"].hosts == ("push.example", "*.b.example:8443", "[::1]:9")
     assert read({"web": {"contact": "https://example.org/help"}})["web"].contact == "https://example.org/help"
@@ -56,10 +59,10 @@ def test_other_spellings(good, read):
 def test_what_is_no_setup_at_all(read):
     for value in ("on", "[]", "null", "{'web': {}}", '{"web": {"contact": "a@b.c"},}', "[" * 9000):
         assert "must be JSON" in refusal(read, value)
-    assert "line 2, column 3" in refusal(read, "{\n  web: {}}")
+    assert "line 2 column 3" in refusal(read, "{\n  web: {}}")
     assert "'gcm'" in refusal(read, {"gcm": {}})
     assert "an object with key_file" in refusal(read, {"fcm": "service-account.json"})
-    assert '"apns" a team_id' in refusal(read, {"apns": {}})
+    assert "'apns' must have its team_id" in refusal(read, {"apns": {}})
 
 
 def test_a_wrong_field_is_named(good, read):
@@ -74,9 +77,9 @@ def test_a_wrong_field_is_named(good, read):
         7,
     )
     for service, field, values, named in (
-        ("apns", "team_id", ("", " ", 7, None), "a team_id"),
+        ("apns", "team_id", ("", " ", 7, None), "its team_id"),
         ("apns", "topic", ("org.example dice", "é"), "bundle id"),
-        ("apns", "bundle", ("x",), "'bundle' in \"apns\""),
+        ("apns", "bundle", ("x",), "'apns' has 'bundle'"),
         ("apns", "key_file", ("nowhere.p8", "/", "a\0"), "cannot be read"),
         ("apns", "key_file", (googles, __file__, "/dev/null"), "not a .p8 key"),
         ("apns", "key_file", (Path(apples).read_text(),), "not the key itself"),
@@ -85,12 +88,17 @@ def test_a_wrong_field_is_named(good, read):
         ("fcm", "key_file", (Path(googles).read_text(),), "not the key itself"),
         ("apns", "url", urls, "a url"),
         ("fcm", "url", urls, "a url"),
-        ("web", "contact", ("ops", "mailto:", "http://example.org", "a\n@b", "\ud800@b"), "a contact"),
-        ("web", "hosts", ([], "a.example", {"a": 1}), "as a list"),
+        (
+            "web",
+            "contact",
+            ("ops", "ops@example.org", "mailto:", "http://example.org", "a\n@b", "\ud800@b"),
+            "a contact",
+        ),
+        ("web", "hosts", ([], [7], "a.example", {"a": 1}), "as a list"),
         (
             "web",
             "hosts",
-            (["*"], ["*."], [""], [7], ["https://a.example"], ["a.example/x"], ["a:0"]),
+            (["*"], ["*."], [""], ["https://a.example"], ["a.example/x"], ["a:0"]),
             "among its hosts",
         ),
     ):
@@ -117,5 +125,5 @@ def test_a_service_account_that_cannot_serve(good, read, tmp_path):
 def test_a_missing_key_file_stops_the_start_with_one_line(good, own_server):
     setting = json.dumps({"apns": good.apns.setting | {"key_file": "AuthKey.p8"}})
     done = own_server.run("serve", "--port=0", STB_PUSH=setting)
-    expected = "STB_PUSH has the key_file 'AuthKey.p8', which cannot be read: No such file or directory.\n"
+    expected = "STB_PUSH for 'apns' has the key_file 'AuthKey.p8', which cannot be read: No such file or directory.\n"
     assert (done.returncode, done.stderr) == (1, expected)

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from config import env
 from config.env import database_url, email_url, folder, oidc, origins, push_services, redis_url, webhook
 
+env.check_write_format()
 DATA_DIR = folder.data_dir()
 SECRET_KEY = folder.secret_key(DATA_DIR)
 DEBUG = env.switch("STB_DEBUG", False)
@@ -27,7 +28,7 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
 RATE_LIMITS = env.switch("STB_RATE_LIMITS", True)
 METRICS_TOKEN = env.secret("STB_METRICS_TOKEN", for_header=True)
 TRUSTED_PROXIES = env.count("STB_TRUSTED_PROXIES")
-WRITE_FORMAT = int(env.choice("STB_WRITE_FORMAT", ("2", "1")))
+WRITE_FORMAT = 2
 
 CORS_ALLOWED_ORIGIN_REGEXES = origins.cors_patterns()
 CORS_ALLOW_ALL_ORIGINS = not CORS_ALLOWED_ORIGIN_REGEXES

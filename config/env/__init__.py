@@ -90,6 +90,14 @@ def time_zone(name: str) -> ZoneInfo:
         raise WrongSetting(name, f"must be a zone's name, such as America/Sao_Paulo, not {text(name)!r}") from None
 
 
+def check_write_format() -> None:
+    """Stop a site that asks for format 1 only, since it would be given format 2."""
+    if (value := text(name := "STB_WRITE_FORMAT")) not in ("", "2"):
+        raise WrongSetting(name, "is no longer a setting: format 2 is always written. See CHANGELOG.md, then unset it")
+    if value:
+        warn(name, "has no effect")
+
+
 def json_object(name: str) -> dict[str, Any]:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(dict(pairs)) < len(pairs):

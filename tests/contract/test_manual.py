@@ -79,7 +79,8 @@ def test_the_client_guide_from_signing_in_to_a_notification_and_checking_the_dic
 def test_every_setting_and_limit_is_documented():
     source = "".join(file.read_text() for file in (PROJECT / "config/settings.py", *PROJECT.glob("config/env/*.py")))
     documented = set(re.findall(r"`(STB_\w+|[A-Z]+_URL)`", (PROJECT / "docs/running.md").read_text()))
-    assert documented == set(re.findall(r'"(STB_\w+|[A-Z]+_URL)"', source)) - {"STB_WORKER_SOCKETS"}
+    not_settings = {"STB_WORKER_SOCKETS", "STB_WRITE_FORMAT"}
+    assert documented == set(re.findall(r'"(STB_\w+|[A-Z]+_URL)"', source)) - not_settings
     page = (PROJECT / "docs/limits.md").read_text()
     for limit in (value for value in vars(limits).values() if isinstance(value, limits.Limit)):
         assert f"| `{limit.name}` | {limit.most:,} | {limit.seconds // 60} |" in page

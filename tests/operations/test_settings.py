@@ -45,6 +45,13 @@ def test_a_wrong_setting_stops_the_start_with_one_line(own_server, name, value):
     assert [name in line for line in done.stderr.splitlines()] == [True]
 
 
+@pytest.mark.parametrize("command", [("serve", "--port=0"), ("migrate",), ("verify",)])
+def test_asking_for_format_1_stops_any_command_and_points_to_the_changelog(own_server, command):
+    done = own_server.run(*command, STB_WRITE_FORMAT="1")
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and line.startswith("STB_WRITE_FORMAT ") and "CHANGELOG.md" in line
+
+
 def test_an_unknown_variable_is_one_line_in_the_log_and_the_server_starts(own_server):
     own_server.env |= {"STB_ADMIN_OPT": "hunter2", "STB_LOG_FORMAT": '"JSON"', "STB_LOG_LEVEL": "warning # quiet"}
     assert own_server.run("check").stderr.count("STB_ADMIN_OPT") == 1

@@ -162,6 +162,7 @@ WARNED = cases(
     STB_WEBHOOK_SECRET={KEY: {"WEBHOOK_URL": ""}},
     STB_DATA_DIR={"$HOME/dice": {}},
     STB_REDIS_URL={"redis://:hunter2@h": {"REDIS_URL": ""}},
+    STB_WRITE_FORMAT={"2": {}},
     stb_debug={"on": {"DEBUG": False}},
 )
 

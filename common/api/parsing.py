@@ -50,6 +50,8 @@ def validate(shape: type[Serializer[Any]], data: Any) -> Json:
         return _validator(shape, get_language()).run_validation(data)
     except ValidationError as error:
         raise as_invalid(error) from error
+    except RecursionError as error:  # DRF calls str() on a value, from deeper in the stack than where it was parsed.
+        raise Malformed(reason="it is nested too deeply") from error
 
 
 def as_invalid(error: ValidationError) -> Invalid:

@@ -134,6 +134,14 @@ def test_a_record_that_is_not_json_is_refused_with_the_cause(record, tmp_path, v
         call_command("verify", tmp_path / "record")
 
 
+def test_nesting_that_is_just_shallow_enough_to_parse_is_refused_too(record, tmp_path):
+    record["match"]["seats"][0]["name"] = "NESTED"
+    for depth in range(800, 1000):
+        (tmp_path / "record").write_text(json.dumps(record).replace('"NESTED"', "[" * depth + "]" * depth))
+        with pytest.raises(CommandError, match=r"Not a valid string|nested too deeply"):
+            call_command("verify", tmp_path / "record")
+
+
 def test_demo_data_verifies_fills_only_an_empty_database_and_has_no_way_in(api):
     assert demo.fill_if_empty() and not demo.fill_if_empty()
     call_command("verify")

@@ -5,18 +5,21 @@ One blocking call gives it up once.
 """
 
 import hashlib
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import psycopg
-from psycopg.adapt import AdaptersMap, Transformer
-from psycopg.pq import DiagnosticField, Escaping, ExecStatus, TransactionStatus
+from psycopg.adapt import Transformer
+from psycopg.postgres import types
+from psycopg.pq import DiagnosticField, Escaping, ExecStatus, Format, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
-from psycopg.types.datetime import TimestamptzLoader
 
 # The classes of error that a statement can get by being out of date: a column has another type, or it is gone.
 _STALE = (b"0A", b"22", b"26", b"42")
+# The names of the statements that each session has prepared.
+_known: WeakKeyDictionary[psycopg.Connection, set[bytes]] = WeakKeyDictionary()
 Statement = tuple[str, Sequence[Any]]
 
 
@@ -28,8 +31,8 @@ def run(connection: psycopg.Connection, statement: str, values: Sequence[Any], k
     """
     if not (keep and connection.autocommit):
         return run_all(connection, [(statement, values)])
-    known = vars(connection).setdefault("our_statements", set())
-    return _rows(connection, _run_kept(connection.pgconn, known, *_compiled(statement, len(values)), _texts(values)))
+    known = _known.setdefault(connection, set())
+    return _rows(_run_kept(connection.pgconn, known, *_compiled(statement, len(values)), _texts(values)))
 
 
 def run_all(connection: psycopg.Connection, statements: Sequence[Statement]) -> list[Any]:
@@ -43,22 +46,25 @@ def run_all(connection: psycopg.Connection, statements: Sequence[Statement]) -> 
     if not connection.autocommit and libpq.transaction_status == TransactionStatus.IDLE:
         # Django's atomic() leaves it to the first query to begin the transaction.
         script.insert(0, b"BEGIN")
-    return _rows(connection, libpq.exec_(b";\n".join(script)))
+    return _rows(libpq.exec_(b";\n".join(script)))
 
 
 def _texts(values: Sequence[Any]) -> list[Any]:
     return [None if v is None else (rf"\x{v.hex()}" if isinstance(v, bytes) else str(v)).encode() for v in values]
 
 
-def _rows(connection: psycopg.Connection, result: PGresult) -> list[Any]:
-    if not _checked(result).ntuples:
-        return []
-    if (loader := vars(connection).get("our_loader")) is None:
-        # Django's loader of times is written in Python. With no connection to ask, psycopg's own gives UTC too.
-        (adapters := AdaptersMap(connection.adapters)).register_loader("timestamptz", TimestamptzLoader)
-        loader = vars(connection)["our_loader"] = Transformer(adapters)
-    loader.set_pgresult(result)
-    return loader.load_rows(0, result.ntuples, tuple)
+def _rows(result: PGresult) -> list[Any]:
+    loads = [_loader(result.ftype(column)) for column in range(_checked(result).nfields)]
+    return [
+        tuple(None if (text := result.get_value(row, n)) is None else load(text) for n, load in enumerate(loads))
+        for row in range(result.ntuples)
+    ]
+
+
+@cache
+def _loader(oid: int) -> Callable[[bytes], Any]:
+    """Django's loader of times is written in Python. With no connection to ask, psycopg's own gives UTC too."""
+    return Transformer().get_loader(types["text"].oid if oid == types["jsonb"].oid else oid, Format.TEXT).load
 
 
 def _run_kept(libpq: PGconn, known: set[bytes], name: bytes, numbered: bytes, texts: list[Any]) -> PGresult:

@@ -11,7 +11,7 @@ def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"DJANGO_SETTINGS_MODULE": "config.settings", "STB_DATA_DIR": folder}
         django.setup()
-        from benchmarks import alone, contest, far, faults, friends, overload, scale, standings
+        from benchmarks import alone, contest, far, faults, friends, overload, release, scale, standings
         from tests.support.postgres import Postgres
         from tests.support.redis import Redis
 
@@ -22,6 +22,7 @@ def main(names: list[str]) -> None:
             "standings": standings.run,
             "soak": alone.soak,
             "faults": faults.run,
+            "release": release.run,
         }
         if unknown := set(names) - parts.keys():
             sys.exit(f"There is no part called {unknown.pop()!r}. The parts are {', '.join(parts)}.")

@@ -18,6 +18,7 @@ from tests.support.server import PROJECT, Server
 
 NODE = Path(__file__).parent / "node"
 ROUNDS = 5
+THIS_CODE = (sys.executable, str(PROJECT / "manage.py"))
 Figures = dict[str, Any]
 Results = dict[str, list[Figures]]
 
@@ -34,12 +35,14 @@ class Contender(NamedTuple):
 
 
 @contextmanager
-def our_server(database_url: str = "", redis_url: str = "", limits: bool = False) -> Iterator[Any]:
+def our_server(
+    database_url: str = "", redis_url: str = "", limits: bool = False, program: Sequence[str] = THIS_CODE
+) -> Iterator[Any]:
     """Not started yet. Without URLs, it is the default set-up on SQLite. `limits` count by X-Forwarded-For."""
     limiting = {"STB_RATE_LIMITS": "on", "STB_TRUSTED_PROXIES": "1"} if limits else {}
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(folder, DATABASE_URL=database_url, REDIS_URL=redis_url, **limiting) as server,
+        Server(folder, program, DATABASE_URL=database_url, REDIS_URL=redis_url, **limiting) as server,
     ):
         yield server
         assert not server.log_path.exists() or "Traceback" not in server.log, server.log
@@ -90,13 +93,13 @@ def _running(server: str, port: int, command: Sequence[str], env: dict[str, str]
             process.kill()
 
 
-def take_turns(entrants: dict[str, Callable[[], Figures]]) -> Results:
-    """The first round warms everything up, and is dropped. Every other round runs in the opposite order."""
+def take_turns(entrants: dict[str, Callable[[], Figures]], rounds: int = ROUNDS, warm_ups: int = 1) -> Results:
+    """The rounds that warm everything up come first, and are dropped. Every other round runs in the opposite order."""
     results: Results = {name: [] for name in entrants}
-    for number in range(ROUNDS + 1):
+    for number in range(warm_ups + rounds):
         for name in list(entrants)[:: -1 if number % 2 else 1]:
             results[name].append(entrants[name]())
-    return {name: rounds[1:] for name, rounds in results.items()}
+    return {name: figures[warm_ups:] for name, figures in results.items()}
 
 
 def milliseconds(request: Callable[..., Any], *args: Any) -> float:

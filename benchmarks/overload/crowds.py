@@ -2,12 +2,12 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
 from benchmarks.overload.staging import failures, generating, stage, told
-from benchmarks.rig import Figures, show
+from benchmarks.rig import THIS_CODE, Figures, show
 from tests.support.client import ok
 
 # Enough matches to keep up the rate while thousands of them wait to try again.
@@ -37,7 +37,7 @@ DETAILS: dict[str, Callable[[Figures], str]] = {
 def surge(postgres: str) -> dict[str, str]:
     """Each run has a new server on a copy of one database, so that none inherits a backlog."""
     named = {
-        f"{door}, {factor} times": _surge(postgres, door == "REST", factor)
+        f"{door}, {factor} times": one_surge(postgres, door == "REST", factor)
         for door in ("REST", "sockets")
         for factor in FACTORS
     }
@@ -77,9 +77,11 @@ def restart(postgres: str) -> dict[str, str]:
     }
 
 
-def _surge(postgres: str, rest: bool, factor: float) -> Figures:
-    with stage(postgres, "pool", POOL + SPARE_PLAYERS, POOL) as (server, pool):
-        with generating(server, "surge", pool=_saved(server, pool), rest=rest, factor=factor, seconds=SECONDS) as run:
+def one_surge(
+    postgres: str, rest: bool, factor: float, seconds: int = SECONDS, program: Sequence[str] = THIS_CODE
+) -> Figures:
+    with stage(postgres, "pool", POOL + SPARE_PLAYERS, POOL, program) as (server, pool):
+        with generating(server, "surge", pool=_saved(server, pool), rest=rest, factor=factor, seconds=seconds) as run:
             pass
         if run["recovered"] is None:
             server.kill()

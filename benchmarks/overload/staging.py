@@ -6,7 +6,7 @@ import secrets
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -14,14 +14,16 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.rig import NODE, Figures
+from benchmarks.rig import NODE, THIS_CODE, Figures
 from tests.support.postgres import create_database
 from tests.support.programs import find
 from tests.support.server import PROJECT, Server
 
 
 @contextmanager
-def stage(postgres: str, shape: str, players: int, size: int) -> Iterator[tuple[Any, Any]]:
+def stage(
+    postgres: str, shape: str, players: int, size: int, program: Sequence[str] = THIS_CODE
+) -> Iterator[tuple[Any, Any]]:
     """A running server with its limits on and a database of its own, and what `filling` put there."""
     template, made = _filled(postgres, shape, players, size)
     name = f"stb_{secrets.token_hex(6)}"
@@ -30,7 +32,7 @@ def stage(postgres: str, shape: str, players: int, size: int) -> Iterator[tuple[
     env = {"STB_RATE_LIMITS": "on", "STB_TRUSTED_PROXIES": "1"}
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(folder, DATABASE_URL=f"{postgres.rpartition('/')[0]}/{name}", **env) as server,
+        Server(folder, program, DATABASE_URL=f"{postgres.rpartition('/')[0]}/{name}", **env) as server,
     ):
         yield server.start(), made
         if faults := server.log.count("Traceback"):

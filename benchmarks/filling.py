@@ -68,7 +68,7 @@ def play(players: list[str], rated: bool, chance: random.Random) -> Draft:
 
 def add_match(tables: defaultdict[Any, list[sql.Row]], draft: Draft, chance: random.Random) -> None:
     own: sql.Row = {"match_id": draft.match.id}
-    code = "".join(chance.choices(invites.ALPHABET, k=invites.LENGTH))
+    code = "".join(chance.choices(codes.ALPHABET, k=invites.LENGTH))
     tables[models.Secret].append(own | {"dice": draft.secret, "invite_code": code})
     tables[models.Event] += [
         own | {"seq": seq, "at": at, "type": event.type, "data": orjson.dumps(event.data()).decode()}

@@ -7,9 +7,9 @@ from statistics import fmean
 from common import times
 from games.engine import decide, lobby
 from games.engine.draft import Draft
-from games.engine.events import Place
+from games.engine.events import LEVELS, Place
 from games.engine.rules import Rules
-from games.engine.state import LEVELS, Match
+from games.engine.state import Match
 from games.solver import hops
 
 SETUP = lobby.Setup(Rules(), (Place(0, "local"), Place(1, "local")), "private", None, False, None)

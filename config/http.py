@@ -20,7 +20,6 @@ from common import context, metrics, request_log
 from common.api.parsing import MAX_BYTES, Json
 from common.api.problems import problem_response
 from common.errors import Malformed, Overloaded, Problem, TooLarge, gettext_noop
-from common.request_log import log as log
 from common.runtime import lanes
 from common.text import languages
 from config.probes import PROBES

@@ -9,9 +9,9 @@ from accounts.models import Player
 from accounts.services.auth import signin
 from accounts.services.social import friends
 from games import models
-from games.engine.events import Json
+from games.engine.events import LEVELS, Json
 from games.engine.rules import Rules
-from games.engine.state import LEVELS, Match
+from games.engine.state import Match
 from games.services.commands import Sender
 from games.services.lobby import seating
 from games.services.play import moves

@@ -2,8 +2,6 @@
 
 from typing import Any, cast
 
-from accounts.api.authentication import BearerAuthentication as BearerAuthentication
-from accounts.api.authentication import BearerScheme as BearerScheme
 from accounts.services.auth.devices import Caller
 from common.api.fields import Shape
 from common.api.views import JsonView

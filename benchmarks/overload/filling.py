@@ -23,6 +23,7 @@ from accounts.models import Player
 from benchmarks import filling
 from common import ids, times
 from common.db.chunks import batches
+from common.text import codes
 from config.startup import prepare_database
 from games import models
 from games.engine import decide, lobby
@@ -95,7 +96,7 @@ def _store(drafts: Iterable[Draft], chance: random.Random) -> None:
     tables = defaultdict[Any, list[Any]](list)
     for draft in drafts:
         match, key = draft.match, {"match_id": draft.match.id}
-        code = "".join(chance.choices(invites.ALPHABET, k=invites.LENGTH))
+        code = "".join(chance.choices(codes.ALPHABET, k=invites.LENGTH))
         tables[models.Secret].append(key | {"dice": draft.secret, "invite_code": code})
         tables[models.Event] += [
             key | {"seq": seq, "at": at, "type": event.type, "data": orjson.dumps(event.data()).decode()}

@@ -26,8 +26,6 @@ from common.api.parsing import validate
 from common.api.views import as_file, streamed
 from common.errors import Problem
 from common.text.folding import is_one_visible_line
-from games.admin.player_screen import BanFilter as BanFilter
-from games.admin.player_screen import DeviceInline as DeviceInline
 from games.admin.player_screen import PlayerScreen
 from games.models import Participant
 from games.services.account import deletion

@@ -8,8 +8,9 @@ from rest_framework import serializers
 from common.api.fields import LARGEST, Choice, Id, Integer, Name, Pattern, QueryInteger, Shape, Text
 from common.api.paging import PageQuery
 from common.api.parsing import Json
+from games.engine.events import LEVELS, VISIBILITIES
 from games.engine.rules import VARIANTS
-from games.engine.state import LEVELS, MAX_SEATS, STATUSES, VISIBILITIES
+from games.engine.state import MAX_SEATS, STATUSES
 
 WEEK = 7 * 24 * 3600
 MAX_EVENTS = 1000

@@ -13,12 +13,12 @@ from common.api.parsing import validate
 from common.api.schema import operation
 from common.api.views import answer
 from common.runtime import lanes
+from common.text import codes
 from games.api import bodies, shapes
 from games.services.commands import Sender
 from games.services.lobby import quick_matches, rematches, seating
 from games.services.play import moves
 from games.services.updates import Outcome
-from games.store import invites
 
 KEY_HEADER = "Idempotency-Key"
 _KeyHeader = type("KeyHeader", (Shape,), {KEY_HEADER: bodies.IdempotencyKey()})
@@ -96,7 +96,7 @@ class JoinByInviteView(CommandView):
     @command_operation("joinByInvite", "Take a seat with an invite code")
     def post(self, request: Request, code: str) -> HttpResponse:
         """The code's case, spaces and dashes do not matter."""
-        return self.run(seating.join_by_invite, invites.plain(code))
+        return self.run(seating.join_by_invite, codes.plain(code))
 
 
 class LeaveView(CommandView):

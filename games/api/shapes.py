@@ -4,7 +4,8 @@ from rest_framework import serializers
 
 from common.api.fields import Boolean, Choice, Id, Integer, Shape, Text
 from games.api.event_shapes import RESULT_REASONS, ContestBoard, Place, Rules, events, hex_256, numbers
-from games.engine.state import STATUSES, VISIBILITIES
+from games.engine.events import VISIBILITIES
+from games.engine.state import STATUSES
 
 ACTIONS = ("roll", "shut")
 

@@ -3,8 +3,6 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from games.engine.events import LEVELS as LEVELS
-from games.engine.events import VISIBILITIES as VISIBILITIES
 from games.engine.events import ContestBoard, Place
 from games.engine.rules import Limits, Rules, Tiles
 

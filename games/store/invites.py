@@ -4,8 +4,6 @@ from uuid import UUID
 
 from common.db import sql
 from common.text import codes
-from common.text.codes import ALPHABET as ALPHABET
-from common.text.codes import plain as plain
 from games import models
 
 # Ten characters are 49 bits.
@@ -29,8 +27,8 @@ def code_of(match_id: str) -> str:
 
 
 def find(typed: str) -> str | None:
-    code = plain(typed)
-    if set(code) <= set(ALPHABET):
+    code = codes.plain(typed)
+    if set(code) <= set(codes.ALPHABET):
         for match_id in models.Secret.objects.filter(invite_code=code).values_list("match_id", flat=True):
             return str(match_id)
     return None

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from games.engine import decide
 from games.engine.audit import audit
+from games.engine.events import LEVELS
 from games.engine.rules import Rules
-from games.engine.state import LEVELS
 from games.solver import hops
 from games.solver.advice import GOALS, Adviser, Aim
 from games.solver.analysis import analyse

@@ -8,10 +8,11 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 
+from common.db import locks
 from common.db.database import needs_migrating
 from common.limits import counters
 from config.env import WrongSetting
-from games.store import locks, triggers
+from games.store import triggers
 from seeds import demo
 
 

@@ -9,10 +9,9 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from openskill.models import PlackettLuce
 
-from common.db import sql
+from common.db import locks, sql
 from common.db.sql import Row
 from games import models
-from games.store import locks
 
 _model = PlackettLuce()
 # Another processor may round differently.

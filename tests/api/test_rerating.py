@@ -5,9 +5,10 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
+from common.db import locks
 from games import models
 from games.services.play import moderation
-from games.store import locks, ratings, rerating
+from games.store import ratings, rerating
 from tests.support.client import ok
 from tests.support.jobs import cut_off, run_due_jobs
 from tests.support.rated import assert_rebuild_changes_nothing, beat, openskill_ratings, profile, rated

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from common import times
-from common.db import database, sql
+from common.db import database, locks, sql
 from games import models
 from games.engine import lobby, refusals
 from games.engine.draft import Draft
@@ -22,7 +22,7 @@ from games.services import commands, present
 from games.services.commands import Sender, command_named
 from games.services.lobby import leaving, quotas, seating
 from games.services.updates import Outcome
-from games.store import heartbeat, locks, log, quick_queue
+from games.store import heartbeat, log, quick_queue
 from games.store.projections import Projection, Write
 
 CLOCK = 30

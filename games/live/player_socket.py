@@ -19,7 +19,7 @@ from games.live.hub import POLL_SECONDS, hub
 from games.live.notice_reader import NoticeReader
 from games.live.send_queue import encode
 from games.live.sockets import Socket
-from games.services import news, present, queries
+from games.services import present, queries, updates
 from games.services.updates import Update
 from games.store.log import Unreadable
 
@@ -146,7 +146,7 @@ class PlayerSockets:
 
     def add(self, socket: PlayerSocket) -> None:
         self._stops[socket] = [
-            news.matches.listen(socket.player, lambda change: socket.notice(*change)),
+            updates.match_changes.listen(socket.player, lambda change: socket.notice(*change)),
             inbox.arrivals.listen(socket.player, socket.notices.hear),
         ]
 

@@ -14,7 +14,7 @@ from games.engine.draft import Draft
 from games.engine.evolve import replay
 from games.engine.state import Match
 from games.models import Receipt
-from games.services import news, present, updates
+from games.services import present, updates
 from games.services.lobby import quotas
 from games.services.play import bots
 from games.services.updates import Outcome, Update
@@ -167,7 +167,7 @@ def _announce(before: Match, outcome: Outcome) -> None:
     bus.publish(updates.topic(match.id), Update.of(outcome).encode())
     if listing.are_affected(before, match):
         for player in before.members | match.members:
-            news.matches.publish(player, news.MatchChanged(match.id, match.version))
+            updates.match_changes.publish(player, updates.MatchChanged(match.id, match.version))
     for entry in outcome.entries:
         metrics.EVENTS.labels(entry.event.type).inc()
 

@@ -15,7 +15,7 @@ from games.engine import lobby, refusals
 from games.engine.events import Entry, Event, Json, PlayerMerged, SeatDeclined, SeatLeft, format_of
 from games.engine.evolve import replay
 from games.engine.state import UNFINISHED, Match
-from games.services import news, present
+from games.services import present, updates
 from games.services.updates import Outcome
 from games.store import heartbeat, invites, log
 
@@ -174,7 +174,7 @@ def still_awaiting(player: str, rows: Sequence[models.Match]) -> list[Match]:
 
 def changed_for(players: Collection[str], after: datetime) -> list[tuple[str, str, int]]:
     """As (player, match, version): the players' matches that have changed other than by a move."""
-    return [(player, *change) for player, change in news.changes_for(players, after)]
+    return [(player, *change) for player, change in updates.changes_for(players, after)]
 
 
 def extended(match_ids: Collection[str]) -> list[Outcome]:

@@ -1,22 +1,20 @@
-"""A change to a match, encoded once for all its watchers in every process."""
+"""Tell every process of a change to a match: an `Update` for its watchers, and `MatchChanged` for its players."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import datetime
 from typing import NamedTuple, Self
 
 import orjson
 
+from accounts.player_stream import Stream
 from common import times
+from games import models
 from games.engine.events import Entry, Json
 from games.engine.state import Match
-from games.services import news
 
 
 def topic(match_id: str) -> str:
     return f"match:{match_id}"
-
-
-def player_topic(player: str) -> str:
-    return news.matches.topic(player)
 
 
 class Outcome(NamedTuple):
@@ -58,3 +56,27 @@ class Update(NamedTuple):
         head, _, frame = message.partition("\n")
         after, version, audience, members = orjson.loads(head)[:4]
         return cls(after, version, audience, members, frame)
+
+
+class MatchChanged(NamedTuple):
+    """The match has gained or lost the player, or has changed other than by a move in the middle of play."""
+
+    match_id: str
+    version: int
+
+    def encode(self) -> str:
+        return f"{self.match_id} {self.version}"
+
+    @classmethod
+    def decode(cls, message: str) -> Self:
+        match_id, version, *_ = message.split()
+        return cls(match_id, int(version))
+
+
+def changes_for(players: Collection[str], after: datetime) -> list[tuple[str, MatchChanged]]:
+    rows = models.Participant.objects.filter(player_id__in=players, changed_at__gte=after)
+    found = rows.values_list("player_id", "match_id", "match__version")
+    return [(str(player), MatchChanged(str(match_id), version)) for player, match_id, version in found]
+
+
+match_changes = Stream("player", MatchChanged, changes_for)

@@ -13,7 +13,7 @@ from games.admin import story
 from games.api.records import verify_record
 from games.engine.audit import Discrepancy
 from games.engine.events import TYPES
-from games.services import commands, news, queries
+from games.services import commands, queries, updates
 from games.services.account import merge as merging
 from games.services.commands import Sender
 from games.services.lobby import seating
@@ -116,7 +116,7 @@ def test_a_merge_moves_no_deadline_and_no_claim(ana, bia, owner, clock):
     assert dict(models.Match.objects.values_list("id", "due_at")) == due
     assert owner.fetch(timed)["turn"] == timed["turn"]
     # A stream that lost the broadcasts finds them here.
-    assert len(news.changes_for([owner.id], began)) == 3
+    assert len(updates.changes_for([owner.id], began)) == 3
     clock.run(DAY)
     assert bia.do(claimed, "claim")["status"] == "finished"
     assert clock.run(27 * DAY).fetch(idle)["status"] == "cancelled"

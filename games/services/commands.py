@@ -32,7 +32,7 @@ class KeyReused(Problem):
 
 
 class Sender(NamedTuple):
-    """The player behind a command, and their idempotency key. `command` turns the key into a claim."""
+    """The player behind a command, and their idempotency key. `command_named` turns the key into a claim."""
 
     player: str
     key: str | None = None
@@ -44,29 +44,27 @@ Service = Callable[Concatenate[Sender, P], Outcome]
 
 def command_named(name: str) -> Callable[[Service[P]], Service[P]]:
     """Make a service safe to repeat. `name` is stored in its requests' fingerprints, so it never changes."""
-    return lambda service: command(service, name)
 
+    def decorate(service: Service[P]) -> Service[P]:
+        @wraps(service)
+        def once(sender: Sender, /, *args: P.args, **kwargs: P.kwargs) -> Outcome:
+            limits.COMMANDS.hit(sender.player)
+            if sender.key is None:
+                return service(sender, *args, **kwargs)
+            claim = Claim.of(sender.player, sender.key, receipts.request_of(name, args, kwargs))
+            # The key is looked up only after the attempt. A first try then costs no read, and a repeat that races
+            # it cannot slip between a look-up and a write.
+            try:
+                outcome = service(sender._replace(claim=claim), *args, **kwargs)
+            except (Problem, receipts.KeyTaken):
+                if earlier := _earlier(sender, claim):
+                    return earlier
+                raise
+            return outcome if outcome.entries else _earlier(sender, claim) or outcome
 
-def command(service: Service[P], name: str | None = None) -> Service[P]:
-    """`command_named`, by default with the function's own name."""
+        return once
 
-    @wraps(service)
-    def once(sender: Sender, /, *args: P.args, **kwargs: P.kwargs) -> Outcome:
-        limits.COMMANDS.hit(sender.player)
-        if sender.key is None:
-            return service(sender, *args, **kwargs)
-        claim = Claim.of(sender.player, sender.key, receipts.request_of(name or service.__name__, args, kwargs))
-        # The key is looked up only after the attempt. A first try then costs no read, and a repeat that races it
-        # cannot slip between a look-up and a write.
-        try:
-            outcome = service(sender._replace(claim=claim), *args, **kwargs)
-        except (Problem, receipts.KeyTaken):
-            if earlier := _earlier(sender, claim):
-                return earlier
-            raise
-        return outcome if outcome.entries else _earlier(sender, claim) or outcome
-
-    return once
+    return decorate
 
 
 def create(
@@ -152,7 +150,7 @@ def _plan(before: Match, draft: Draft, sender: Sender | None) -> append.Change:
     if listing.are_affected(before, draft.match):
         lanes.step_aside()
     cause, claim = (sender.player, sender.claim) if sender else (None, None)
-    return append.Change(before, draft, claim, writes=projections.follow(before, draft, cause))
+    return append.Change(before, draft, claim, projections.follow(before, draft, cause))
 
 
 def _store(planned: append.Change) -> Outcome:

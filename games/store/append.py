@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 import orjson
@@ -31,10 +31,7 @@ class Change(NamedTuple):
     before: Match
     draft: Draft
     claim: Claim | None
-    # Accepted from callers that worked these two out themselves, and not read: `writes` covers them.
-    results: Sequence[Any] = ()
-    notifications: Sequence[Any] = ()
-    writes: Sequence[projections.Write] | None = None
+    writes: Sequence[projections.Write]
 
 
 def prepare(nothing: Match, secret: bytes, local_names: Mapping[int, str]) -> None:
@@ -55,15 +52,13 @@ def whole_log(before: Match, draft: Draft) -> list[Entry]:
 
 def append(change: Change) -> Names:
     """Raise Overtaken unless the log still ends at `before`. Return the seats' names, which every answer needs."""
-    if change.writes is None:
-        change = change._replace(writes=projections.follow(change.before, change.draft, None))
     had_committed = commits.made.get()
     found = _LOCKED if change.writes or database.current().in_atomic_block else _with_others(change)
     if found is _LOCKED:
         lanes.step_aside()
         with sql.transaction():
             (found,) = _log([change], APPEND)
-            for write in (change.writes or ()) if isinstance(found, dict) else ():
+            for write in change.writes if isinstance(found, dict) else ():
                 write()
     # A batch commits outside this work's context, and a change that was overtaken has stored nothing.
     commits.made.set(had_committed or (isinstance(found, dict) and not database.current().in_atomic_block))

@@ -12,9 +12,6 @@ from common.api.fields import Id, Shape
 from common.api.problems import CONTENT_TYPE
 from common.errors import Problem as Refusal
 
-# For `auth`, where a view decides in its own code who may call it.
-SIGNED_IN: list[Any] = [{"bearer": []}]
-ANYONE: list[Any] = [{"bearer": []}, {}]
 # In place of `enum`, where a later server may have more values.
 KNOWN_VALUES = "x-extensible-enum"
 _CONDITIONAL = [
@@ -74,10 +71,9 @@ def operation(
     answers: Any = None,
     status: int = 200,
     errors: Sequence[int] = (),
-    auth: list[Any] | None = None,
     conditional: bool = False,
 ) -> Callable[[Any], Any]:
-    """`errors` are the statuses beyond those that any route can answer. `auth` follows from the view's permissions."""
+    """Describe a view's method. `errors` are the statuses beyond those that any route can answer."""
     problems = {400, 401, 403, 413, 415, 429, 500, 503, *errors}
     responses: dict[Any, Any] = {status: OpenApiResponse(answers, HTTPStatus(status).phrase)}
     if conditional:
@@ -90,5 +86,4 @@ def operation(
         request=body,
         parameters=[*parameters, *(_CONDITIONAL if conditional else ())],
         responses=responses,
-        auth=auth,
     )

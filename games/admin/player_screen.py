@@ -9,7 +9,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import ERASED_NAME, Device, Player
+from accounts.models import ERASED_NAME, Player
 from accounts.services import staff
 from common.admin.base import ReadOnly, StaffAdmin, as_id
 from games.admin import player_parts
@@ -27,14 +27,6 @@ class BanFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
         return queryset & Player.objects.banned() if self.value() else queryset
-
-
-class DeviceInline(ReadOnly, admin.TabularInline):
-    """No longer on the screen, whose lists are bounded. It stays because its name was released."""
-
-    model = Device
-    fields = readonly_fields = ("name", "created_at", "last_seen")
-    ordering = ["-last_seen"]
 
 
 class PlayerScreen(ReadOnly, StaffAdmin):

@@ -19,9 +19,6 @@ from games.services import present, updates
 from games.services.updates import Outcome
 from games.store import heartbeat, invites, log
 
-# Of a record that holds nothing newer.
-RECORD_FORMAT = 1
-
 
 def visible(viewer: str | None, match_id: str) -> Match:
     match = log.load(match_id).match

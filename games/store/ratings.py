@@ -1,12 +1,12 @@
 """Ratings, from openskill. Matches count in one order, and each row follows from its player's row before it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from openskill.models import PlackettLuce
 
 from common.db import locks, sql
@@ -106,22 +106,9 @@ def work_out(start: Position, rows: int, tolerance: float = 0) -> Stretch:
     return stretch
 
 
-def latest(player: UUID, before: Q | None = None) -> Skill | None:
-    earlier = models.Rating.objects.filter(before or Q(), player_id=player).order_by("-ended_at", "-match_id")
-    return next((Skill(*row) for row in earlier.values_list("mu", "sigma")[:1]), None)
-
-
-def rerate_from(ended_at: datetime, match_id: UUID, players: Iterable[UUID]) -> dict[UUID, Skill]:
-    """A match of these players has been added or removed here. Return the new skill of everyone whom that reaches.
-
-    This is all at once, under the caller's `lock`. Servers go by `rerating`, which holds up no move.
-    """
-    before = Q(ended_at__lte=ended_at) & (Q(ended_at__lt=ended_at) | Q(match_id__lt=match_id))
-    skills = {player: latest(player, before) or Skill() for player in players}
-    onward = models.Rating.objects.filter(ended_at__gte=ended_at).exclude(before)
-    reached = (table for table in _tables(onward) if any(row["player_id"] in skills for row in table))
-    sql.upsert(models.Rating, [row for table in reached for row in _rate(table, skills)])
-    return skills
+def latest(player: UUID) -> Skill | None:
+    rows = models.Rating.objects.filter(player_id=player).order_by("-ended_at", "-match_id")
+    return next((Skill(*row) for row in rows.values_list("mu", "sigma")[:1]), None)
 
 
 def corrections() -> list[Row]:

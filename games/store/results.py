@@ -40,7 +40,8 @@ def strike(match: Match) -> None:
     if match.rated:
         ratings.lock(shared=True)
         _rerate_what_follows(match)
-    rewrite(match, [])
+    models.Result.objects.filter(match_id=match.id).delete()
+    models.Rating.objects.filter(match_id=match.id).delete()
     standings.recount({UUID(player) for player in match.players})
 
 
@@ -54,15 +55,6 @@ def hand_over(match: Match, guest: str, player: str) -> None:
         sql.insert(models.Result, rows)
         standings.add(rows, {})
         standings.take_away(old, rows)
-
-
-def rewrite(match: Match, results: Sequence[Result]) -> None:
-    """Make the match's own rows right. Skills and totals are left to the caller."""
-    players = [result.player for result in results]
-    models.Result.objects.filter(match_id=match.id).exclude(player_id__in=players).delete()
-    models.Rating.objects.filter(match_id=match.id).exclude(player_id__in=players if match.rated else []).delete()
-    sql.upsert(models.Result, result_rows(match, results))
-    sql.upsert(models.Rating, rating_rows(match, results))
 
 
 def _rerate_what_follows(match: Match) -> None:

@@ -37,7 +37,8 @@ from games.engine.rules import Rules
 from games.services import integrity
 from games.solver import hops
 from games.solver.results import results as results_of
-from games.store import invites, listing, ratings, results, standings
+from games.store import invites, listing, results, standings
+from tests.support.ratings import corrections
 
 BATCH = 500
 SEATS = (Place(0, "open"), Place(1, "open"))
@@ -123,7 +124,7 @@ def main(players: int, matches: int) -> None:
     with multiprocessing.get_context("fork").Pool() as pool:
         pool.starmap(write_batch, [(first, players) for first in range(0, matches, BATCH)], chunksize=1)
     sql.run("ANALYZE")
-    sql.upsert(models.Rating, ratings.corrections())
+    sql.upsert(models.Rating, corrections())
     for batch in batches(everyone):
         standings.recount(batch)
     settle()

@@ -7,14 +7,14 @@ import statistics
 import time
 
 from games.engine.rules import Rules
-from games.solver import tables
 from games.solver.advice import Adviser, Aim
 from games.solver.boxes import tiles_of
+from tests.support.memory import forget_solver_tables, solver_table_bytes
 
 
 def all_tables(rules: Rules, seats: int = 4) -> float:
     """Seconds to build, from nothing, every table that a match of up to this many seats can need."""
-    tables.clear()
+    forget_solver_tables()
     started = time.perf_counter()
     Adviser(Aim(rules, "shut"))
     Adviser(Aim(rules, "score"))
@@ -41,7 +41,7 @@ def flood() -> int:
     most = 0
     for rules, tied in itertools.product([Rules(12), Rules(scoring="digits")], range(1, 50)):
         Adviser(Aim(rules, "win", 0, 5, tied))
-        most = max(most, tables.bytes_kept())
+        most = max(most, solver_table_bytes())
     return most
 
 

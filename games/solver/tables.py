@@ -55,15 +55,6 @@ def get(key: Key) -> Table:
     return _once(key, lambda: _build(key))
 
 
-def bytes_kept() -> int:
-    return int(_kept.currsize)
-
-
-def clear() -> None:
-    with _changed:
-        _kept.clear()
-
-
 def _once(key: Hashable, build: Callable[[], Any]) -> Any:
     """Whoever asks while the item is being built waits for it. Other items stay available."""
     with _changed:

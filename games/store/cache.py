@@ -35,8 +35,3 @@ def put(stored: Stored) -> None:
         _entries.move_to_end(stored.match.id)
         if len(_entries) > SIZE:
             _entries.popitem(last=False)
-
-
-def clear() -> None:
-    with _lock:
-        _entries.clear()

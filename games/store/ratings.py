@@ -1,12 +1,11 @@
 """Ratings, from openskill. Matches count in one order, and each row follows from its player's row before it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
 from openskill.models import PlackettLuce
 
 from common.db import locks, sql
@@ -111,26 +110,9 @@ def latest(player: UUID) -> Skill | None:
     return next((Skill(*row) for row in rows.values_list("mu", "sigma")[:1]), None)
 
 
-def corrections() -> list[Row]:
-    """Rate every match from the beginning, and return the rows that are stored otherwise."""
-    skills: dict[UUID, Skill] = {}
-    wrong = []
-    for table in _tables(models.Rating.objects.all()):
-        skills |= {row["player_id"]: Skill() for row in table if row["player_id"] not in skills}
-        for stored, right in zip(table, _rate(table, skills), strict=True):
-            if any(abs(stored[name] - right[name]) > ROUNDING for name in _SKILLS):
-                wrong.append(right)
-    return wrong
-
-
-def _tables(rows: QuerySet[models.Rating]) -> Iterator[list[Row]]:
-    ordered = rows.order_by("ended_at", "match_id", "player_id").values().iterator()
-    return ([dict(row) for row in table] for _, table in groupby(ordered, lambda row: row["match_id"]))
-
-
 def _rate(table: Sequence[Row], skills: dict[UUID, Skill]) -> list[Row]:
-    """Move `skills` on by one match. A player who is not in it comes with the skill that their row holds."""
-    before = [skills.get(row["player_id"], Skill(row["mu_before"], row["sigma_before"])) for row in table]
+    """Move `skills` on by one match, and return its rows as they should be."""
+    before = [skills[row["player_id"]] for row in table]
     teams = _model.rate([[_model.rating(*skill)] for skill in before], ranks=[row["place"] for row in table])
     rated = []
     for row, old, (new,) in zip(table, before, teams, strict=True):

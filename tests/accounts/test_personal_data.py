@@ -57,7 +57,7 @@ def test_rows_that_raced_a_deletion_are_erased_later(ana, bia):
     player = Player.objects.get(id=ana.id)
     ok(ana.post("/me/delete"), 204)
     deleted_at = Player._base_manager.get(id=ana.id).deleted_at
-    devices.issue_token(player, "Late phone")
+    devices.open_session(player, "Late phone")
     Block.objects.create(blocker_id=bia.id, blocked=player)
     run_every_job()
     assert not Device.objects.filter(player=player).exists() and not Block.objects.exists()

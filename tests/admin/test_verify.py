@@ -11,9 +11,9 @@ from django.test.utils import CaptureQueriesContext
 from games import models
 from games.contests.models import Board, Contest, Entrant
 from games.services import integrity
-from games.store import cache
 from tests.support.contests import host, play_board, resigning
 from tests.support.database import drop_triggers
+from tests.support.memory import forget_matches
 from tests.support.rated import beat
 
 
@@ -57,7 +57,7 @@ def test_they_agree_about_every_rated_match(api, root, damage):
     matches = [beat(ana, bia) for _ in range(3)]
     drop_triggers()
     DAMAGE[damage](matches[1])
-    cache.clear()
+    forget_matches()
     assert_agree(root, matches, {ana.id: "ana", bia.id: "bia"})
     assert "Verified" not in str(button(root, matches[1]))
     assert root.page("games/match/")
@@ -81,7 +81,7 @@ def test_a_board_that_cannot_be_read_keeps_its_details_hidden(root, ana):
     drop_triggers()
     of(models.Event, board).filter(seq=3).update(type="later")
     Board.objects.all().delete()
-    cache.clear()
+    forget_matches()
     assert button(root, board) == ["This match is faulty: the details are hidden until its contest ends."]
 
 

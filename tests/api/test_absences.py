@@ -9,11 +9,12 @@ from common import times
 from common.runtime.jobs.models import Job
 from games.services.commands import Sender
 from games.services.lobby import seating
-from games.store import cache, log
+from games.store import log
 from tests.support.challenges import block, challenge, challenges, finished, open_list, seats_for, told, try_challenge
 from tests.support.client import ME, OPEN, ok, refused, types
 from tests.support.database import dump
 from tests.support.jobs import cut_off, run_due_jobs, run_every_job
+from tests.support.memory import forget_matches
 from tests.support.migrating import fill_in_format_1
 
 
@@ -166,7 +167,7 @@ def test_a_match_that_raced_a_ban_is_left_unless_the_ban_is_lifted_first(ana, bi
 def test_signing_out_after_a_restart_with_long_matches_ends_the_lobby(api, ana, monkeypatch):
     playing, lobby = ana.move(ana.create()), ana.create(ME, OPEN)
     monkeypatch.setattr(log, "LONG", 2)
-    cache.clear()
+    forget_matches()
     log_out(ana)
     assert statuses(api, playing, lobby) == ["playing", "cancelled"]
 
@@ -174,7 +175,7 @@ def test_signing_out_after_a_restart_with_long_matches_ends_the_lobby(api, ana, 
 def test_a_job_that_needs_another_lane_is_left_to_a_worker(api, ana, monkeypatch):
     lobby = ana.create(ME, OPEN)
     monkeypatch.setattr(log, "LONG", 0)
-    cache.clear()
+    forget_matches()
     log_out(ana)
     assert statuses(api, lobby) == ["waiting"]
     run_due_jobs()

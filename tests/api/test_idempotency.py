@@ -1,13 +1,13 @@
 from games.api.bodies import NewMatch
-from games.store import cache
 from tests.support.client import ME, OPEN, invalid, ok, play_out, refused
+from tests.support.memory import forget_matches
 
 
 def test_a_repeated_roll_gets_the_same_dice_and_the_match_as_it_is_now(ana):
     match = ana.create()
     first = ok(ana.command(match, "roll", key="k"))
     later = play_out(first["match"], ana)
-    cache.clear()
+    forget_matches()
     again = ok(ana.command(match, "roll", key="k"))
     assert (again["events"], again["match"]) == (first["events"], later)
 

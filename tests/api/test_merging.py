@@ -18,12 +18,13 @@ from games.services.account import merge as merging
 from games.services.commands import Sender
 from games.services.lobby import seating
 from games.services.play import moderation
-from games.store import cache, log
+from games.store import log
 from tests.support.challenges import challenge
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused
 from tests.support.contests import begin, host
 from tests.support.database import dump
 from tests.support.jobs import cut_off, finish, run_due_jobs, run_every_job
+from tests.support.memory import forget_matches
 from tests.support.rated import assert_rebuild_changes_nothing, profile
 
 DAY = 24 * 3600
@@ -257,7 +258,7 @@ def test_a_cut_off_merge_follows_its_player_into_another_account_or_their_erasur
 def test_a_match_that_cannot_be_read_is_not_lost(ana, owner, monkeypatch, clock):
     plain, strange = ana.do(ana.create(ME, OPEN), "leave"), ana.do(ana.create(), "resign")
     with monkeypatch.context() as older:
-        cache.clear()
+        forget_matches()
         older.delitem(TYPES, "seat_resigned")
         assert ok(merge(owner, ana)) == {"matches": 2}
         clock.run(2 * DAY)

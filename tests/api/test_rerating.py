@@ -8,10 +8,11 @@ from django.db import connection
 from common.db import locks
 from games import models
 from games.services.play import moderation
-from games.store import ratings, rerating
+from games.store import rerating
 from tests.support.client import ok
 from tests.support.jobs import cut_off, run_due_jobs
 from tests.support.rated import assert_rebuild_changes_nothing, beat, openskill_ratings, profile, rated
+from tests.support.ratings import corrections
 
 
 @pytest.fixture
@@ -29,11 +30,11 @@ def test_matches_that_finish_between_the_steps_are_reached_in_their_turn(players
             call_command("verify")
             assert rerating._step()
             beat(*pair)
-    assert ratings.corrections()
+    assert corrections()
     run_due_jobs()
     expected = openskill_ratings(*({winner: 0, loser: 1} for winner, loser in pairs[1:]))
     assert {player: profile(player)["rating"] for player in players} == expected
-    assert not ratings.corrections() and not models.Rerating.objects.exists()
+    assert not corrections() and not models.Rerating.objects.exists()
     assert_rebuild_changes_nothing()
 
 

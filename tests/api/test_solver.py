@@ -3,6 +3,7 @@ from django.db import connection
 
 from games.solver import tables
 from tests.support.client import LOCAL, ME, OPEN, invalid, ok, play_out, refused, types
+from tests.support.memory import forget_solver_tables
 from tests.support.schemas import assert_fits
 
 
@@ -99,6 +100,6 @@ def test_an_analysis_over_the_api(api, ana):
 def test_no_table_is_built_inside_a_transaction(ana, monkeypatch):
     inside, build = [], tables._build
     monkeypatch.setattr(tables, "_build", lambda key: inside.append(connection.in_atomic_block) or build(key))
-    tables.clear()
+    forget_solver_tables()
     play_out(ana.create(bot("expert"), ME, bot("expert")), ana)
     assert set(inside) == {False}

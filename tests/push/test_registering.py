@@ -155,7 +155,7 @@ def test_a_tokens_holder_is_found_by_an_index(api):
 
 def test_beyond_the_limit_the_oldest_registration_ends(services, api, ana, monkeypatch):
     monkeypatch.setattr(limits, "PUSH_DEVICES", 3)
-    phones = [Client(api.http, devices.issue_token(Player.objects.get(id=ana.id))) for _ in range(4)]
+    phones = [Client(api.http, devices.open_session(Player.objects.get(id=ana.id)).token) for _ in range(4)]
     for number in (0, 1, 2, 0, 3):
         register(phones[number], f"a{number}")
     assert [*map(service_of, phones)] == ["apns", None, "apns", "apns"]

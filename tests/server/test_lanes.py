@@ -11,13 +11,14 @@ from games.services.play import solving
 from games.solver import tables
 from games.solver.advice import Aim
 from tests.support.client import ME, play_out
+from tests.support.memory import forget_solver_tables
 from tests.support.programs import eventually
 
 
 async def test_cold_questions_leave_the_quick_lane_free_and_too_many_are_refused(monkeypatch):
     release, build = threading.Event(), tables._build
     monkeypatch.setattr(tables, "_build", lambda key: (key.goal != "win" or release.wait(60)) and build(key))
-    tables.clear()
+    forget_solver_tables()
     heavy = [asyncio.create_task(lanes.run(solving.solve, Aim(Rules(12), "win"), (1,), None)) for _ in range(52)]
     try:
         (refused,), _ = await asyncio.wait(heavy, timeout=60, return_when=asyncio.FIRST_COMPLETED)
@@ -55,7 +56,7 @@ def test_a_move_that_waits_for_a_table_leaves_the_threads_for_moves_free(
         "the statistics": lambda: ana.do(solo, "roll"),
     }
     monkeypatch.setattr(tables, "_build", slow_build)
-    tables.clear()
+    forget_solver_tables()
     with ThreadPoolExecutor(1) as pool:
         waiting = pool.submit(calls[needing_a_table])
         try:

@@ -13,11 +13,12 @@ from common.runtime import lanes, threads
 from common.runtime.lanes import Lane, Rank
 from config.routing import destination_of
 from games.services import queries
-from games.store import cache, log
+from games.store import log
 from tests.support.client import LOCAL, ME, PASSWORD, ok, refused
 from tests.support.database import dump
 from tests.support.handler import counting_queries
 from tests.support.held import held, waiting_in
+from tests.support.memory import forget_matches
 from tests.support.programs import PATIENCE
 from tests.support.server import submit
 
@@ -137,7 +138,7 @@ def test_a_long_log_is_never_read_on_a_thread_for_moves(api, ana, monkeypatch):
         (True, lambda: ana.command(match, "resign")),
     ]:
         readers.clear()
-        in_memory or cache.clear()
+        in_memory or forget_matches()
         ok(read())
         # Reading the last known event again is no replay.
         assert readers.count(lanes.REPLAYS) >= 30 and len(readers) - readers.count(lanes.REPLAYS) <= 2

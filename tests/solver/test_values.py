@@ -9,6 +9,7 @@ from games.engine.rules import VARIANTS, Rules
 from games.solver import tables
 from games.solver.advice import GOALS, Adviser, Aim
 from tests.support.fractions_solver import dice_counts, shuts, turn_for
+from tests.support.memory import solver_table_bytes
 from tests.support.threads import at_once
 
 STANDARD = Rules()
@@ -105,5 +106,5 @@ def test_a_cold_table_is_built_once_however_many_ask(builds):
 def test_the_cache_keeps_to_its_budget(builds):
     for tied in range(1, 30):
         Adviser(Aim(STANDARD, "win", 0, 5, tied))
-    assert len(builds) == 29 and 1_500_000 < tables.bytes_kept() <= 2_000_000
+    assert len(builds) == 29 and 1_500_000 < solver_table_bytes() <= 2_000_000
     assert tables.BUDGET < 200e6

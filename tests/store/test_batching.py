@@ -14,6 +14,7 @@ from games.store import append, cache, log
 from tests.support.client import LOCAL, ME, Client, ok, refused
 from tests.support.handler import counting_queries
 from tests.support.held import as_one_batch
+from tests.support.memory import forget_matches
 
 
 def codes(answers):
@@ -28,7 +29,7 @@ def test_waiting_moves_share_their_round_trips_and_keep_their_own_answers(api, h
         answers = as_one_batch(handler, rolls)
     statements = [query["sql"] for query in queries]
     assert len(statements) == 2 if connection.vendor == "postgresql" else statements.count("COMMIT") == 1
-    cache.clear()
+    forget_matches()
     for player, match, answer, again in zip(players, matches, answers, rolls, strict=True):
         assert ok(answer)["match"] == player.fetch(match)
         assert ok(answer)["events"] == ok(again())["events"] == player.log(match)[2:]

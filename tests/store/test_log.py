@@ -10,6 +10,7 @@ from games.store import cache, log, triggers
 from tests.support.client import LOCAL, ME, ok, refused
 from tests.support.database import drop_triggers, dump
 from tests.support.handler import counting_queries
+from tests.support.memory import forget_matches
 
 
 def test_the_database_refuses_to_change_an_event(ana):
@@ -79,7 +80,7 @@ def test_a_move_costs_a_fixed_number_of_queries(ana, loaded_dice, earlier_moves)
 def test_a_page_of_matches_costs_a_fixed_number_of_queries(api, ana):
     for _ in range(5):
         ana.create(ME, LOCAL, visibility="public")
-    cache.clear()
+    forget_matches()
     with counting_queries() as queries:
         assert len(ok(api.get("/matches"))["results"]) == 5
     assert len(queries) == 5
@@ -91,7 +92,7 @@ def restored_and_played_on(ana, match):
         moves.roll(Sender(ana.id), match["id"], nonce="1")
         lost = log.load(match["id"])
         transaction.set_rollback(True)
-    cache.clear()
+    forget_matches()
     return lost, ana.do(match, "roll", nonce="2")
 
 

@@ -1,6 +1,7 @@
 from django.db import connection, transaction
 
-from games.store import cache, triggers
+from games.store import triggers
+from tests.support.memory import forget_matches
 
 # The rows that migrating leaves, such as permissions, by table.
 _migrated = {}
@@ -33,7 +34,7 @@ def empty():
                 row = f"({', '.join(['%s'] * len(rows[0]))})"
                 cursor.execute(f"INSERT INTO {table} VALUES {', '.join([row] * len(rows))}", sum(rows, ()))
     triggers.install()
-    cache.clear()
+    forget_matches()
 
 
 def dump(*tables):

@@ -7,10 +7,10 @@ from common import times
 from games import models
 from games.api.records import verify_record
 from games.engine import state
-from games.store import cache
 from games.store.receipts import Claim, request_of
 from tests.support.client import LOCAL, ME, OPEN, ok, refused
 from tests.support.database import drop_triggers, dump
+from tests.support.memory import forget_matches
 
 DAY = 24 * 3600
 
@@ -34,7 +34,7 @@ def test_changing_a_limit_leaves_stored_matches_sound(ana, clock, monkeypatch, f
     for name in ("MAX_SEATS", "MAX_BOTS"):
         monkeypatch.setattr(state, name, int(getattr(state, name) * factor))
     later = make_matches()
-    cache.clear()
+    forget_matches()
 
     before = dump()
     call_command("verify")
@@ -83,7 +83,7 @@ def test_a_value_that_would_change_the_game_is_not_guessed_at(api, ana, change):
     change(created := first.get().data)
     drop_triggers()
     first.update(data=created)
-    cache.clear()
+    forget_matches()
     refused(api.get(f"/matches/{match['id']}"), 503, "unavailable")
     assert ok(api.get("/matches"))["results"] == [sound]
 

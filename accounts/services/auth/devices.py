@@ -37,10 +37,6 @@ class Session(NamedTuple):
     device: str
 
 
-def issue_token(player: Player, device_name: str = "") -> str:
-    return open_session(player, device_name).token
-
-
 def open_session(player: Player, device_name: str = "") -> Session:
     # The alphabet suits a WebSocket subprotocol, which is how browsers send it.
     token = "stb_" + new_token()

@@ -41,7 +41,7 @@ def play(sender: Sender, contest_id: str) -> Outcome:
         if (number := last.number + 1 if last else 1) > contest.boards:
             raise ContestDone
         setup = lobby.board_of(ContestBoard(contest_id, number, contest.ends_at), contest.rules, sender.player)
-        return commands.create_with_secret(setup, sender, bytes.fromhex(contest.secrets[number - 1]))
+        return commands.create(setup, sender, secret=bytes.fromhex(contest.secrets[number - 1]))
 
 
 def boards_of(contest: UUID, *players: str) -> QuerySet[Board]:

@@ -69,32 +69,20 @@ def command_named(name: str) -> Callable[[Service[P]], Service[P]]:
 
 def create(
     setup: lobby.Setup,
-    local_names: Mapping[int, str],
     sender: Sender,
+    *,
+    local_names: Mapping[int, str] | None = None,
+    secret: bytes | None = None,
     then: Decide | None = None,
     together: Callable[[str], None] | None = None,
 ) -> Outcome:
-    """`then` adds to the first events. `together` gets the new id, and is committed with the match or not at all."""
-    quotas.check_room(sender.player)
-    planned = _plan_match(setup, sender, then)
-    with sql.transaction():
-        if together:
-            together(planned.before.id)
-        return _store_match(planned, local_names)
+    """Make a match, with new dice unless it is given the `secret` of others.
 
-
-def create_within_quota(setup: lobby.Setup, sender: Sender, then: Decide) -> Outcome:
-    """`create`, for a caller who has seen to the quota, and is in a transaction."""
-    return _store_match(_plan_match(setup, sender, then), {})
-
-
-def create_with_secret(setup: lobby.Setup, sender: Sender, secret: bytes) -> Outcome:
-    """`create`, in the caller's transaction, for a match whose dice are those of others."""
-    quotas.check_room(sender.player)
-    return _store_match(_plan_match(setup, sender, None, secret), {})
-
-
-def _plan_match(setup: lobby.Setup, sender: Sender, then: Decide | None, secret: bytes = b"") -> append.Change:
+    `then` adds to the first events. `together` gets the new id, and is committed with the match or not at all.
+    """
+    # Whoever asks for a quick match was checked before a seat was looked for.
+    if not setup.quick:
+        quotas.check_room(sender.player)
     limits.NEW_MATCHES.hit(sender.player)
     secret = secret or dice.new_secret()
     draft = Draft.of_new_match(ids.ordered_id(), lobby.create(setup, secret), secret, times.now())
@@ -102,12 +90,12 @@ def _plan_match(setup: lobby.Setup, sender: Sender, then: Decide | None, secret:
     if then:
         then(draft)
     draft.add(lobby.start_if_full(draft.match))
-    return _plan(nothing, draft, sender)
-
-
-def _store_match(planned: append.Change, local_names: Mapping[int, str]) -> Outcome:
-    append.prepare(planned.before, planned.draft.secret, local_names)
-    return _store(planned)
+    planned = _plan(nothing, draft, sender)
+    with sql.transaction():
+        if together:
+            together(nothing.id)
+        append.prepare(nothing, secret, local_names or {})
+        return _store(planned)
 
 
 def change(match_id: str, decide: Decide, sender: Sender | None = None) -> Outcome:

@@ -144,7 +144,7 @@ def _take_seat(sender: Sender, size: int) -> Outcome:
             return commands.change(match_id, sit, sender)
     places = tuple(Place(number, "open") for number in range(size))
     setup = lobby.Setup(Rules(), places, "public", CLOCK, quick=True, host=None)
-    return commands.create_within_quota(setup, sender, sit)
+    return commands.create(setup, sender, then=sit)
 
 
 class ShortClocks(Projection):

@@ -42,7 +42,8 @@ def create(
     }
     host, held = sender.player, challenges.held_in(seats, sender.player)
     setup = lobby.Setup(Rules(**rules or {}), places, visibility, clock_seconds, quick=False, host=host, held=held)
-    return commands.create(setup, local_names, sender, together=partial(challenges.issue, host, held) if held else None)
+    challenge = partial(challenges.issue, host, held) if held else None
+    return commands.create(setup, sender, local_names=local_names, together=challenge)
 
 
 @command_named("join")

@@ -16,7 +16,7 @@ from common.api.schema import operation, page_of
 from common.api.views import answer
 from common.errors import Invalid, NotFound
 from games.services import queries
-from games.services.stats import profiles
+from games.services.stats import leaderboards, profiles
 
 TAG = "players"
 
@@ -70,7 +70,7 @@ class Leaderboard(Shape):
 
 
 class BoardQuery(PageQuery):
-    period = Choice(profiles.PERIODS, default="all", help_text="The last 7 or 30 days. `rating` takes only `all`.")
+    period = Choice(leaderboards.PERIODS, default="all", help_text="The last 7 or 30 days. `rating` takes only `all`.")
     among = Choice(["friends"], required=False, help_text="Only me and my friends, guests too. It needs a token.")
 
 
@@ -119,13 +119,13 @@ class LeaderboardView(PlayerView):
         "getLeaderboard",
         "The best registered players",
         tag=TAG,
-        parameters=[BoardQuery, OpenApiParameter("board", str, OpenApiParameter.PATH, enum=profiles.BOARD_NAMES)],
+        parameters=[BoardQuery, OpenApiParameter("board", str, OpenApiParameter.PATH, enum=leaderboards.BOARD_NAMES)],
         answers=Leaderboard,
         errors=[404],
     )
     def get(self, request: Request, board: str) -> HttpResponse:
         """`wins` counts rated matches. A player with nothing to count is not listed."""
-        if board not in profiles.BOARD_NAMES:
+        if board not in leaderboards.BOARD_NAMES:
             raise NotFound
         query, after = self.read_query(BoardQuery), None
         if board == "rating" and query["period"] != "all":
@@ -133,9 +133,9 @@ class LeaderboardView(PlayerView):
         if "cursor" in query:
             value, player = read_cursor(query["cursor"], "-?[0-9]{1,9}", ids.PATTERN)
             after = (int(value), player)
-        ranking: profiles.Board | profiles.FriendsBoard = profiles.Board(board, query["period"])
+        ranking: leaderboards.Board | leaderboards.FriendsBoard = leaderboards.Board(board, query["period"])
         if "among" in query:
-            ranking = profiles.FriendsBoard(board, query["period"], self.signed_in().player)
+            ranking = leaderboards.FriendsBoard(board, query["period"], self.signed_in().player)
         found = ranking.page(query["limit"] + 1, after)
         rows, following = cut_page(request, found, query["limit"], lambda row: (row["value"], row["player"]["id"]))
         return answer({"results": rows, "next": following, "me": ranking.row_of(self.viewer)})

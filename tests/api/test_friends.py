@@ -9,7 +9,7 @@ from accounts.services.social import conduct, friends, player_search
 from common import limits
 from games.models import Standing
 from games.services.stats import friend_list as friend_rows
-from games.services.stats import profiles
+from games.services.stats import leaderboards
 from tests.support.client import ME, OPEN, befriend, invalid, ok, refused
 from tests.support.migrating import fill_in_format_1
 
@@ -175,7 +175,7 @@ def test_more_friends_take_no_more_queries(api, ana):
         with CaptureQueriesContext(connection) as made:
             friend_rows.show([*friends.listed(ana.id, None)])
             player_search.search(ana.id, "friend", 20)
-            profiles.FriendsBoard("boxes_shut", "all", ana.id).page(20)
+            leaderboards.FriendsBoard("boxes_shut", "all", ana.id).page(20)
         return len(made)
 
     counts = []

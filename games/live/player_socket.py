@@ -129,8 +129,8 @@ class PlayerSocket(Socket):
     def _load(self) -> tuple[list[str], dict[str, int], list[Json]]:
         """The first two came before the socket, and the streams will yet find them."""
         old_notices = self.notices.earlier()
-        lately = queries.changed_for([self.player], times.now() - 2 * LATENESS)
-        versions = {match: version for _, match, version in lately}
+        lately = updates.changes_for([self.player], times.now() - 2 * LATENESS)
+        versions = {change.match_id: change.version for _, change in lately}
         return old_notices, versions, present.show_many(queries.unfinished(self.player))
 
 

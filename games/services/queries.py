@@ -1,7 +1,6 @@
 """Read matches, as far as the viewer may see them."""
 
 from collections.abc import Collection, Iterator, Sequence
-from datetime import datetime
 from uuid import UUID
 
 from django.conf import settings
@@ -15,7 +14,7 @@ from games.engine import lobby, refusals
 from games.engine.events import Entry, Event, Json, PlayerMerged, SeatDeclined, SeatLeft, format_of
 from games.engine.evolve import replay
 from games.engine.state import UNFINISHED, Match
-from games.services import present, updates
+from games.services import present
 from games.services.updates import Outcome
 from games.store import heartbeat, invites, log
 
@@ -167,11 +166,6 @@ def is_rematch(match_id: str) -> bool:
 def still_awaiting(player: str, rows: Sequence[models.Match]) -> list[Match]:
     """A match may have changed since its row was read, and may then not be the player's to see."""
     return [match for match in matches_of(rows) if match.status == "waiting" and player in match.awaited]
-
-
-def changed_for(players: Collection[str], after: datetime) -> list[tuple[str, str, int]]:
-    """As (player, match, version): the players' matches that have changed other than by a move."""
-    return [(player, *change) for player, change in updates.changes_for(players, after)]
 
 
 def extended(match_ids: Collection[str]) -> list[Outcome]:

@@ -1,7 +1,5 @@
 """The contest routes."""
 
-from uuid import UUID
-
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
@@ -19,7 +17,7 @@ from games.api import account
 from games.api.commands import KEY_PARAMETER, CommandView, command_operation
 from games.contests import daily, hosting, playing, present, shapes
 from games.contests.models import Contest
-from games.contests.standings import Place, Standings
+from games.contests.standings import Standings
 
 TAG = "contests"
 
@@ -114,7 +112,7 @@ class StandingsView(PlayerView):
         query, after = self.read_query(shapes.StandingsQuery), None
         if "cursor" in query:
             boards, total, lost, player = read_cursor(query["cursor"], "[0-9]{1,2}", "[0-9]{1,18}", FLOAT, ids.PATTERN)
-            after = Place(int(boards), int(total), float(lost), UUID(player))
+            after = (int(boards), int(total), float(lost), player)
         standings = Standings(hosting.find(id), friends.circle(self.signed_in().player) if "among" in query else None)
         found = standings.page(query["limit"] + 1, after)
         rows, following = cut_page(

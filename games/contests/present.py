@@ -46,7 +46,7 @@ def names(ids: Collection[str]) -> dict[str, str]:
 
 
 def _mine(contest: Contest, standings: Standings, boards: Sequence[Board]) -> Json:
-    place = standings.place_of(str(boards[0].player_id))
+    rank = standings.rank_of(str(boards[0].player_id))
     total, lost = (
         sum(board.score or 0 for board in boards),
         round(math.fsum(board.lost or 0 for board in boards), PLACES),
@@ -57,7 +57,7 @@ def _mine(contest: Contest, standings: Standings, boards: Sequence[Board]) -> Js
         for board in boards
     ]
     share = _share(contest, boards, total, lost)
-    return {"rank": place and standings.rank(place), "total": total, "lost": lost, "share": share, "results": results}
+    return {"rank": rank, "total": total, "lost": lost, "share": share, "results": results}
 
 
 def _share(contest: Contest, boards: Sequence[Board], total: int, lost: float) -> str:

@@ -1,10 +1,9 @@
 """The leaderboards, as the API shows them."""
 
 from bisect import bisect_left, bisect_right
-from typing import Any
 from uuid import UUID
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import OuterRef, Subquery
 
 from accounts import present as accounts
 from accounts.models import Player
@@ -12,6 +11,7 @@ from accounts.services.social import friends
 from games import models
 from games.engine.events import Json
 from games.models.statistics import BOARDS
+from games.services.stats.ranking import Ranking
 from games.store import standings
 
 _COLUMNS = {"rating": "rating", "wins": "rated_wins", "boxes_shut": "boxes_shut"}
@@ -27,34 +27,17 @@ class Board:
     def __init__(self, name: str, period: str) -> None:
         self._column = _column_of(name, period)
         listed = models.Standing.objects.filter(BOARDS[self._column], registered=True)
-        self._rows = listed.exclude(player__in=Player.objects.banned())
+        rows = listed.exclude(player__in=Player.objects.banned()).select_related("player")
+        self._ranking = Ranking(rows, f"-{self._column}")
 
     def page(self, limit: int, after: tuple[int, str] | None = None) -> list[Json]:
         """`after` is the value and the player of the last row seen."""
-        rows, passed, rank, last = self._rows, 0, 0, None
-        if after:
-            last, player = after
-            rows = rows.filter(self._is("lte", last), self._is("lt", last) | Q(player__gt=player))
-            rank = self._rank(last)
-            passed = rank - 1 + self._rows.filter(self._is("exact", last), player__lte=player).count()
-        page = []
-        for position, row in enumerate(rows.select_related("player").order_by(f"-{self._column}", "pk")[:limit], 1):
-            if (value := getattr(row, self._column)) != last:
-                rank, last = passed + position, value
-            page.append(self._entry(row, rank))
-        return page
+        return [self._entry(*ranked) for ranked in self._ranking.page(limit, after)]
 
     def row_of(self, player: str | None) -> Json | None:
-        row = self._rows.filter(player_id=player).select_related("player").first() if player else None
-        return self._entry(row, self._rank(getattr(row, self._column))) if row else None
+        return self._entry(*ranked) if (ranked := self._ranking.find(player)) else None
 
-    def _rank(self, value: int) -> int:
-        return 1 + self._rows.filter(self._is("gt", value)).count()
-
-    def _is(self, lookup: str, value: Any) -> Q:
-        return Q(**{f"{self._column}__{lookup}": value})
-
-    def _entry(self, row: models.Standing, rank: int) -> Json:
+    def _entry(self, rank: int, row: models.Standing) -> Json:
         return {"rank": rank, "player": accounts.public(row.player), "value": getattr(row, self._column)}
 
 

@@ -7,12 +7,10 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import Player
 from common.db import sql
-from common.db.chunks import batches
 from common.db.sql import Row
 from games.contests.models import Board, Contest, Entrant
 from games.engine import decide
@@ -24,7 +22,7 @@ from games.services.play import bots
 from games.solver.advice import Adviser, Aim
 from games.solver.analysis import analyse
 from games.store import append, checks, listing, log
-from games.store.projections import Finding, Projection, Write
+from games.store.projections import Projection, Write
 
 # Losses that differ by less are equal, whatever order they were added in.
 PLACES = 9
@@ -51,20 +49,10 @@ class Boards(Projection):
                 return f"its secret is not that of contest {contest}"
         return None
 
-    def check_totals(self) -> Iterator[Finding]:
-        for contest in Contest.objects.values_list("id", flat=True).iterator():
-            for suspect in _suspects(contest):
-                yield from _confirmed(contest, suspect)
-
-    def check_totals_of(self, match_id: str) -> Iterator[Finding]:
-        for contest, player in _board(match_id).values_list("contest_id", "player_id"):
-            yield from _confirmed(contest, player)
-
-    def rebuild_totals(self) -> None:
-        for contest in [*Contest.objects.values_list("id", flat=True)]:
-            for suspect in _suspects(contest):
-                with transaction.atomic():
-                    _recount(contest, [suspect])
+    def totals(self, match_id: str | None) -> Iterator[checks.Totals]:
+        if match_id:
+            return (_sums(contest, [one]) for contest, one in _board(match_id).values_list("contest_id", "player_id"))
+        return (_sums(contest, _players_in(contest)) for contest in Contest.objects.values_list("id", flat=True))
 
 
 def board_row(match: Match, entries: Sequence[Entry], when_cold: Callable[[], None] = lambda: None) -> Row:
@@ -122,22 +110,17 @@ def _expected(contest: UUID, players: Collection[UUID]) -> list[Row]:
     ]
 
 
-def _suspects(contest: UUID) -> Iterator[UUID]:
-    """Found without a lock. Each is then locked alone."""
+def _players_in(contest: UUID) -> set[UUID]:
     named = (table.objects.filter(contest_id=contest).values_list("player_id", flat=True) for table in (Board, Entrant))
-    for players in batches(sorted(set[UUID]().union(*named))):
-        yield from (UUID(finding.id) for finding in _miscounted(contest, players))
+    return set[UUID]().union(*named)
 
 
-def _miscounted(contest: UUID, players: Collection[UUID]) -> list[Finding]:
-    stored: Any = Entrant.objects.filter(contest_id=contest, player_id__in=players).values()
-    found, wanted = ({row["player_id"]: [row] for row in side} for side in (stored, _expected(contest, players)))
-    faults = {one: checks.difference(Entrant, found.get(one, []), wanted.get(one, [])) for one in players}
-    return [Finding("Player", str(one), f"in contest {contest}, {fault}") for one, fault in faults.items() if fault]
+def _sums(contest: UUID, players: Collection[UUID]) -> checks.Totals:
+    def read(some: list[UUID]) -> tuple[Any, list[Row]]:
+        return Entrant.objects.filter(contest_id=contest, player_id__in=some).values(), _expected(contest, some)
 
-
-def _confirmed(contest: UUID, player: UUID) -> list[Finding]:
-    return checks.confirmed(partial(_miscounted, contest, [player]), partial(_lock, contest, [player]))
+    where = f"in contest {contest}, "
+    return checks.Totals(Entrant, players, read, partial(_lock, contest), partial(_recount, contest), where)
 
 
 def _board(match_id: str) -> QuerySet[Board]:

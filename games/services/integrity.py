@@ -25,7 +25,7 @@ def verify_match(match_id: str) -> str | None:
 
 def verify_totals_of(match_id: str) -> list[Finding]:
     """What `verify_all` finds in the totals of a match's players."""
-    return [found for projection in projections.registered for found in projection.check_totals_of(match_id)]
+    return [found for projection in projections.registered for found in projection.check_totals(match_id)]
 
 
 def verify_all() -> Iterator[Finding]:

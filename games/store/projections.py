@@ -7,6 +7,7 @@ from common.db.sql import Row
 from games.engine.draft import Draft
 from games.engine.events import Entry
 from games.engine.state import Match
+from games.store.checks import Totals
 
 # Runs in the transaction that appends the events.
 Write = Callable[[], None]
@@ -39,16 +40,20 @@ class Projection:
         """What is wrong with a match whose rows agree with its log, judged by what lies outside that log."""
         return None
 
-    def check_totals(self) -> Iterable[Finding]:
-        """What is wrong with the players' rows that follow from many matches."""
+    def totals(self, match_id: str | None) -> Iterable[Totals]:
+        """The rows that follow from many matches: those of one match's players, or else everyone's."""
         return ()
 
-    def check_totals_of(self, match_id: str) -> Iterable[Finding]:
-        """The findings of `check_totals` that concern one match's players, without reading anyone else's rows."""
-        return ()
+    def check_totals(self, match_id: str | None = None) -> Iterable[Finding]:
+        """Find what is wrong with `totals`."""
+        return (
+            Finding("Player", str(one), fault) for totals in self.totals(match_id) for one, fault in totals.faults()
+        )
 
     def rebuild_totals(self) -> None:
-        """Make those rows again, once each match's own are right."""
+        """Make `totals` again, once each match's own rows are right."""
+        for totals in self.totals(None):
+            totals.rebuild()
 
 
 # In the order of their writes, and so of their locks.

@@ -21,7 +21,6 @@ from games import models
 from games.store import ratings
 
 PERIODS = {"week": timedelta(days=7), "month": timedelta(days=30)}
-BATCH = 200
 _COPIED = ("turns", "boxes_shut", "score_total", "decisions", "best_decisions")
 _RECENT = tuple(f"{name}_{period}" for name in ("rated_wins", "boxes_shut") for period in PERIODS)
 _SUMS = ("matches", "wins", "rated_wins", *_COPIED, *_RECENT)

@@ -1,6 +1,6 @@
 """Results, ratings and totals, as they follow from the matches that finish."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -11,7 +11,6 @@ from django.db.models import Q
 from accounts.models import Player
 from common import times
 from common.db import sql
-from common.db.chunks import batches
 from common.db.sql import Row
 from common.runtime.jobs.kinds import work_through
 from games import models
@@ -21,7 +20,7 @@ from games.engine.state import Match
 from games.services.play import bots
 from games.solver.results import results as results_of
 from games.store import append, checks, ratings, rerating, results, standings
-from games.store.projections import Finding, Projection, Write
+from games.store.projections import Projection, Write
 
 
 class Statistics(Projection):
@@ -45,52 +44,32 @@ class Statistics(Projection):
     def check(self, match_id: str) -> str | None:
         return None if rerating.follows(match_id) else "its ratings do not follow from the matches before it"
 
-    def check_totals(self) -> Iterator[Finding]:
-        return _confirmed(_suspects())
-
-    def check_totals_of(self, match_id: str) -> Iterator[Finding]:
-        return _confirmed(_suspects(models.Participant.objects.filter(match_id=match_id).values("player_id")))
+    def totals(self, match_id: str | None) -> Iterator[checks.Totals]:
+        yield checks.Totals(models.Standing, _counted_players(match_id), _read, standings.lock, standings.recount)
 
     def rebuild_totals(self) -> None:
         with sql.transaction():
             ratings.lock(shared=True)
             rerating.mark(rerating.BEGINNING)
         work_through(rerating.rerate.steps())
-        for suspect in _suspects():
-            standings.recount([suspect])
+        super().rebuild_totals()
 
 
-def _confirmed(suspects: Iterator[UUID]) -> Iterator[Finding]:
-    for suspect in suspects:
-        yield from checks.confirmed(partial(_miscounted, [suspect]), partial(standings.lock, [suspect]))
-
-
-def _suspects(among: Any = None) -> Iterator[UUID]:
-    """Found without a lock. Each is then locked alone, so that nobody's move waits for another's recount."""
-    return (UUID(finding.id) for players in _counted_players(among) for finding in _miscounted(players))
-
-
-def _counted_players(among: Any) -> Iterator[list[UUID]]:
+def _counted_players(match_id: str | None) -> set[UUID]:
+    among = models.Participant.objects.filter(match_id=match_id).values("player_id") if match_id else None
     theirs, them = (Q(), Q()) if among is None else (Q(player_id__in=among), Q(id__in=among))
-    players = sorted(
-        {
-            *models.Standing.objects.filter(theirs).values_list("player_id", flat=True),
-            *models.Result.objects.filter(theirs).values_list("player_id", flat=True).distinct(),
-            *Player.objects.filter(them, is_guest=False).values_list("id", flat=True),
-        }
-    )
-    return batches(players, standings.BATCH)
+    return {
+        *models.Standing.objects.filter(theirs).values_list("player_id", flat=True),
+        *models.Result.objects.filter(theirs).values_list("player_id", flat=True).distinct(),
+        *Player.objects.filter(them, is_guest=False).values_list("id", flat=True),
+    }
 
 
-def _miscounted(players: list[UUID]) -> list[Finding]:
+def _read(players: list[UUID]) -> tuple[Iterable[Mapping[str, Any]], Iterable[Row]]:
     stored = {row["player_id"]: row for row in models.Standing.objects.filter(player_id__in=players).values()}
     # A row that waits for `standings.refresh` is judged as of just before it went stale.
     moments = dict.fromkeys(players, now := times.now())
     moments |= {
         p: min(now, row["stale_at"] - timedelta(milliseconds=1)) for p, row in stored.items() if row["stale_at"]
     }
-    faults = {
-        player: checks.difference(models.Standing, [stored[player]] if player in stored else [], [row])
-        for player, row in standings.expected(moments).items()
-    }
-    return [Finding("Player", str(player), fault) for player, fault in faults.items() if fault]
+    return stored.values(), standings.expected(moments).values()

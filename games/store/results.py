@@ -54,7 +54,7 @@ def hand_over(match: Match, guest: str, player: str) -> None:
         theirs.delete()
         sql.insert(models.Result, rows)
         standings.add(rows, {})
-        standings.take_away(old, rows)
+        standings.recount([old])
 
 
 def _rerate_what_follows(match: Match) -> None:

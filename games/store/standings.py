@@ -9,8 +9,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
-from django.db.models import F, Min, Q, QuerySet, Value
+from django.db.models import F, Q, QuerySet, Value
 
 from accounts.models import Player
 from common import times
@@ -30,6 +29,18 @@ _ADDING = (
     | {n: f"CASE WHEN old.{n} IS NULL OR excluded.{n} < old.{n} THEN excluded.{n} ELSE old.{n} END" for n in _LEAST}
     | {"rating": "COALESCE(excluded.rating, old.rating)"}
 )
+# The database adds up what does not depend on the time, so that a long history is never fetched.
+_FOR_LIFE = {
+    "matches": "COUNT(*)",
+    "wins": "COUNT(*) FILTER (WHERE won)",
+    "rated_wins": "COUNT(*) FILTER (WHERE won AND rated)",
+    "best_score": "MIN(best_score)",
+} | {name: f"CAST(SUM({name}) AS bigint)" for name in _COPIED}
+_COUNTING = f"""
+SELECT {{id}}, COUNT(*) FILTER (WHERE rated), {", ".join(_FOR_LIFE.values())}
+FROM games_result WHERE {{among}} GROUP BY player_id
+"""
+_REGISTERED = "SELECT {id} FROM accounts_player WHERE {among} AND NOT is_guest AND deleted_at IS NULL"
 
 
 def totals(results: Iterable[Mapping[str, Any]], now: datetime) -> Row:
@@ -60,40 +71,32 @@ def add(results: Iterable[Row], skills: Mapping[UUID, ratings.Skill]) -> None:
     sql.upsert(models.Standing, rows, _ADDING)
 
 
-def take_away(player: UUID, results: Iterable[Row]) -> None:
-    """From a row that is held, results that have been deleted. Unlike `recount`, it fetches only a few of the rest."""
-    now, rest = times.now(), models.Result.objects.filter(player_id=player)
-    on_boards = rest.filter(Q(boxes_shut__gt=0) | Q(rated=True), ended_at__gt=now - max(PERIODS.values()))
-    gone, recent = totals(results, now), totals(on_boards.values(), now)
-    models.Standing.objects.filter(player_id=player).update(
-        **{name: F(name) - gone[name] for name in _SUMS if name not in _RECENT},
-        **{name: recent[name] for name in (*_RECENT, "stale_at")},
-        **rest.aggregate(best_score=Min("best_score")),
-    )
-
-
 def lock(players: Collection[UUID]) -> None:
     """Lock their rows, making any that are missing."""
     sql.upsert(models.Standing, [{"player_id": player} for player in sorted(players)], {"matches": "old.matches"})
 
 
-@transaction.atomic
 def recount(players: Collection[UUID]) -> None:
-    lock(players)
-    sql.upsert(models.Standing, expected(dict.fromkeys(players, times.now())).values())
+    with sql.transaction():
+        lock(players)
+        sql.upsert(models.Standing, expected(dict.fromkeys(players, times.now())).values())
 
 
 def expected(moments: Mapping[UUID, datetime]) -> dict[UUID, Row]:
     """The rows that the players should have, each at the moment given."""
-    results = defaultdict(list)
-    for result in models.Result.objects.filter(player_id__in=moments).values():
-        results[result["player_id"]].append(result)
-    registered = set(Player.objects.filter(id__in=moments, is_guest=False).values_list("id", flat=True))
-    rows = {}
-    for player, moment in moments.items():
-        skill = ratings.latest(player) if any(result["rated"] for result in results[player]) else None
-        rows[player] = {"player_id": player, "registered": player in registered, "rating": skill and skill.rating}
-        rows[player] |= totals(results[player], moment)
+    ids, recent = [*map(str, moments)], defaultdict(list)
+    since = min(moments.values(), default=times.now()) - max(PERIODS.values())
+    on_boards = models.Result.objects.filter(Q(boxes_shut__gt=0) | Q(rated=True, won=True), ended_at__gt=since)
+    for result in on_boards.filter(player_id__in=moments).values():
+        recent[result["player_id"]].append(result)
+    registered = {UUID(found) for (found,) in sql.by_ids(_REGISTERED, "id", ids)}
+    rows = {
+        player: {"player_id": player, "registered": player in registered, "rating": None} | totals(recent[player], at)
+        for player, at in moments.items()
+    }
+    for found, rated, *sums in sql.by_ids(_COUNTING, "player_id", ids):
+        skill = ratings.latest(UUID(found)) if rated else None
+        rows[UUID(found)] |= dict(zip(_FOR_LIFE, sums, strict=True), rating=skill and skill.rating)
     return rows
 
 

@@ -8,8 +8,9 @@ from rest_framework import serializers
 from common.api.fields import LARGEST, Choice, Id, Integer, Name, Pattern, QueryInteger, Shape, Text
 from common.api.paging import PageQuery
 from common.api.parsing import Json
+from games.api.event_shapes import rule_field
 from games.engine.events import LEVELS, VISIBILITIES
-from games.engine.rules import VARIANTS
+from games.engine.rules import DEFAULTS
 from games.engine.state import MAX_SEATS, STATUSES
 
 WEEK = 7 * 24 * 3600
@@ -38,11 +39,8 @@ def _as_sent(value: Any, sent: Any) -> Any:
 
 
 class RuleChoices(Shape):
-    tiles = Choice(VARIANTS["tiles"], default=9)
-    one_die = Choice(VARIANTS["one_die"], default="high_shut")
-    scoring = Choice(VARIANTS["scoring"], default="sum")
-    max_tiles = Choice(VARIANTS["max_tiles"], default=4)
-    wins_needed = Integer(min_value=1, max_value=5, default=1)
+    def get_fields(self) -> dict[str, Any]:
+        return {name: rule_field(name, default=default) for name, default in DEFAULTS.items()}
 
 
 class NewSeat(Shape):

@@ -10,7 +10,7 @@ from drf_spectacular.utils import PolymorphicProxySerializer
 from rest_framework import serializers
 
 from common.api.fields import Boolean, Choice, Id, Integer, Pattern, Shape
-from games.engine.events import LEVELS, SEAT_KINDS, VISIBILITIES
+from games.engine.events import ALWAYS_STORED, LEVELS, SEAT_KINDS, VISIBILITIES
 from games.engine.rules import VARIANTS
 
 RESULT_REASONS = ("shut_the_box", "lowest_score", "last_standing", "no_winner")
@@ -26,12 +26,15 @@ def hex_256(**kwargs: Any) -> Pattern:
     return Pattern("[0-9a-f]{64}", _("Must be 64 lower-case hex digits."), **kwargs)
 
 
+def rule_field(name: str, **kwargs: Any) -> Choice | Integer:
+    if isinstance(values := VARIANTS[name], range):
+        return Integer(min_value=values[0], max_value=values[-1], **kwargs)
+    return Choice(values, **kwargs)
+
+
 class Rules(Shape):
-    tiles = Choice(VARIANTS["tiles"])
-    one_die = Choice(VARIANTS["one_die"])
-    scoring = Choice(VARIANTS["scoring"])
-    max_tiles = Choice(VARIANTS["max_tiles"])
-    wins_needed = Integer(min_value=1, max_value=5)
+    def get_fields(self) -> dict[str, Any]:
+        return {name: rule_field(name, required=name in ALWAYS_STORED) for name in VARIANTS}
 
 
 class Seated(Shape):

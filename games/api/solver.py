@@ -18,14 +18,13 @@ from common.api.schema import operation, page_of
 from common.api.views import answer
 from games.api import event_shapes
 from games.api.event_shapes import numbers
-from games.engine.rules import VARIANTS, Rules, Tiles
+from games.engine.rules import BOX_RULES, DEFAULTS, VARIANTS, Rules, Tiles
 from games.engine.state import MAX_SEATS
 from games.services import queries
 from games.services.play import solving
 from games.solver.advice import GOALS, Aim
 
 TAG = "solver"
-_RULES = ("tiles", "one_die", "scoring", "max_tiles")
 
 
 class SolveQuery(Shape):
@@ -40,10 +39,9 @@ class SolveQuery(Shape):
     later = QueryInteger(min_value=0, max_value=MAX_SEATS - 1, default=0, help_text="For `win`: seats still to play.")
     best = QueryInteger(min_value=1, max_value=2**53, required=False, help_text="For `win`: the lowest score so far.")
     tied = QueryInteger(min_value=1, max_value=MAX_SEATS - 1, default=1, help_text="For `win`: how many hold `best`.")
-    tiles = QueryChoice(VARIANTS["tiles"], default=9)
-    one_die = Choice(VARIANTS["one_die"], default="high_shut")
-    scoring = Choice(VARIANTS["scoring"], default="sum")
-    max_tiles = QueryChoice(VARIANTS["max_tiles"], default=4)
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {name: QueryChoice(VARIANTS[name], default=DEFAULTS[name]) for name in BOX_RULES}
 
     def validate_open(self, text: str) -> Tiles:
         words = [word.strip() for word in text.split(",")] if text else []
@@ -55,7 +53,7 @@ class SolveQuery(Shape):
         return tiles
 
     def validate(self, query: Json) -> Json:
-        rules = Rules(**{name: query[name] for name in _RULES})
+        rules = Rules(**{name: query[name] for name in BOX_RULES})
         open_tiles = query.get("open", rules.full_box)
         if not set(open_tiles) <= set(rules.full_box):
             raise serializers.ValidationError({"open": _("The box has no such tile.")})

@@ -11,10 +11,10 @@ from common.api.parsing import validate
 from common.errors import Invalid
 from games.contests import hosting, shapes
 from games.contests.models import MOST_BOARDS, NAME_LENGTH, Contest, ContestKind
-from games.engine.rules import VARIANTS
+from games.engine.rules import BOX_RULES, DEFAULTS, VARIANTS
 
-RULES = [*shapes.ContestRules().fields]
-FIELDS = ["name", "starts_at", "ends_at", "boards", *RULES, "reason"]
+FIELDS = ["name", "starts_at", "ends_at", "boards", *BOX_RULES, "reason"]
+# A rule or a value that has no words here is shown by its name.
 _LABELS = {
     "tiles": _("Tiles"),
     "one_die": _("One die"),
@@ -38,7 +38,7 @@ def _time_field(label: Any, help_text: Any) -> forms.Field:
 def _rule_field(name: str) -> forms.Field:
     values = {str(value): value for value in VARIANTS[name]}
     choices = [(text, _VALUES.get(value, text)) for text, value in values.items()]
-    return forms.TypedChoiceField(label=_LABELS.get(name), choices=choices, coerce=values.get)
+    return forms.TypedChoiceField(label=_LABELS.get(name), choices=choices, coerce=values.get, initial=DEFAULTS[name])
 
 
 class ScheduleForm(forms.ModelForm):
@@ -58,13 +58,13 @@ class ScheduleForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields.update({name: _rule_field(name) for name in RULES})
+        self.fields.update({name: _rule_field(name) for name in BOX_RULES})
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
         if self.errors:
             return given
-        body = {"name": given["name"], "boards": given["boards"], "rules": {name: given[name] for name in RULES}}
+        body = {"name": given["name"], "boards": given["boards"], "rules": {name: given[name] for name in BOX_RULES}}
         body |= {name: given[name].isoformat() for name in ("starts_at", "ends_at") if given[name]}
         try:
             self.planned = hosting.plan(ContestKind.PUBLIC, **validate(shapes.NewContest, body))

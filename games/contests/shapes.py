@@ -1,5 +1,7 @@
 """The bodies and answers of the contest routes."""
 
+from typing import Any
+
 from rest_framework import serializers
 
 from accounts.api.shapes import Player
@@ -7,10 +9,12 @@ from common.api.fields import Choice, Date, Id, Integer, Moment, Name, Shape, Te
 from common.api.paging import PageQuery
 from games.api import bodies, event_shapes
 from games.contests import hosting, models
+from games.engine.rules import BOX_RULES, DEFAULTS
 
 
-class ContestRules(bodies.RuleChoices):
-    wins_needed = None  # type: ignore[assignment]
+class ContestRules(Shape):
+    def get_fields(self) -> dict[str, Any]:
+        return {name: event_shapes.rule_field(name, default=DEFAULTS[name]) for name in BOX_RULES}
 
 
 class NewContest(bodies.Body):

@@ -17,8 +17,8 @@ TYPES: dict[str, type["Event"]] = {}
 VISIBILITIES = ("public", "unlisted", "private")
 SEAT_KINDS = ("player", "local", "bot", "open")
 LEVELS = ("easy", "normal", "expert")
-# Format 1 stores these even at their defaults.
-_ALWAYS_STORED = {"tiles", "one_die", "scoring", "max_tiles", "wins_needed", "player", "level"}
+# Format 1 stores these even at their defaults. Nothing is ever added.
+ALWAYS_STORED = {"tiles", "one_die", "scoring", "max_tiles", "wins_needed", "player", "level"}
 _FIRST_LIMITS = Limits()
 FORMATS = (1, 2)
 
@@ -239,7 +239,7 @@ def _stored(value: Any) -> Any:
     if isinstance(value, ContestBoard):
         return value.as_json()
     if hasattr(value, "_asdict"):
-        defaults = {name: default for name, default in value._field_defaults.items() if name not in _ALWAYS_STORED}
+        defaults = {name: default for name, default in value._field_defaults.items() if name not in ALWAYS_STORED}
         return _without(defaults, value._asdict())
     return [*map(_stored, value)] if isinstance(value, tuple) else value
 

@@ -1,29 +1,24 @@
 """The rules of one box, and their variants."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 Tiles = tuple[int, ...]
 
-# The values that each rule takes, default first.
-VARIANTS: dict[str, tuple[int, ...] | tuple[str, ...]] = {
-    "tiles": (9, 10, 12),
-    "one_die": ("high_shut", "low_sum", "never"),
-    "scoring": ("sum", "digits"),
-    "max_tiles": (4, 3, 2),
-    "wins_needed": (1, 2, 3, 4, 5),
-}
-
 
 class Rules(NamedTuple):
-    """Open tiles are always given in ascending order."""
+    """A match's variants, each with the numbers or words that it may be. The API and the admin follow from these.
 
-    tiles: int = 9
-    one_die: str = "high_shut"
-    scoring: str = "sum"
-    max_tiles: int = 4
-    wins_needed: int = 1
+    A new one goes last, and its default is how the game was played before it. Open tiles are given in ascending order.
+    """
+
+    tiles: Annotated[int, (9, 10, 12)] = 9
+    one_die: Annotated[str, ("high_shut", "low_sum", "never")] = "high_shut"
+    scoring: Annotated[str, ("sum", "digits")] = "sum"
+    max_tiles: Annotated[int, (4, 3, 2)] = 4
+    wins_needed: Annotated[int, range(1, 6)] = 1
 
     @property
     def full_box(self) -> Tiles:
@@ -44,6 +39,12 @@ class Rules(NamedTuple):
     def shuts(self, open_tiles: Tiles, total: int) -> tuple[Tiles, ...]:
         """The legal shuts, each highest tile first: fewest tiles first, then highest tiles."""
         return _shuts(open_tiles, total, self.max_tiles)
+
+
+VARIANTS: dict[str, Sequence[Any]] = {name: hint.__metadata__[0] for name, hint in Rules.__annotations__.items()}
+DEFAULTS = Rules._field_defaults
+# Those that bear on a single box, which is all that the solver and a contest deal with.
+BOX_RULES = [name for name in VARIANTS if name != "wins_needed"]
 
 
 class Limits(NamedTuple):

@@ -10,7 +10,7 @@ import pytest
 from games.api.records import verify_record
 from games.engine import dice
 from games.engine.audit import Discrepancy
-from games.engine.rules import VARIANTS
+from games.engine.rules import BOX_RULES, VARIANTS
 from games.services import integrity
 from tests.support.client import invalid, ok, play_out, refused
 from tests.support.contests import as_the_solver, begin, host, last_option, play_all, play_board, read, resigning
@@ -29,7 +29,7 @@ def analysed(player, match):
 def test_random_contests_under_random_rules(api, ana, bia, seed, monkeypatch):
     chance = random.Random(seed)
     monkeypatch.setattr(dice, "new_secret", lambda: chance.randbytes(32))
-    rules = {name: chance.choice(values) for name, values in VARIANTS.items() if name != "wins_needed"}
+    rules = {name: chance.choice(VARIANTS[name]) for name in BOX_RULES}
     contest, solver, careless = host(ana, boards=2, rules=rules), api.guest(), api.guest()
     hers, his = play_all(ana, contest), play_all(bia, contest)
     perfect, sloppy = play_all(solver, contest, as_the_solver), play_all(careless, contest, last_option)

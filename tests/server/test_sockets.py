@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from games.engine.rules import VARIANTS
+from games.engine.rules import BOX_RULES, VARIANTS
 from tests.support.client import LOCAL, ME, OPEN, Client, next_move, ok, play_out
 
 
@@ -31,8 +31,8 @@ def test_resuming_delivers_what_was_missed_once_and_in_order(server, ana):
 
 def test_under_every_variant_a_socket_sees_exactly_the_log(ana):
     chance = random.Random(2)
-    for values in itertools.product(*list(VARIANTS.values())[:4]):
-        rules = dict(zip(VARIANTS, (*values, chance.choice([1, 1, 1, 2])), strict=True))
+    for values in itertools.product(*(VARIANTS[name] for name in BOX_RULES)):
+        rules = dict(zip(BOX_RULES, values, strict=True), wins_needed=chance.choice([1, 1, 1, 2]))
         match = ana.create(ME, LOCAL, rules=rules)
         with ana.watch(match, after=0) as socket:
             while turn := socket.next("update")["match"]["turn"]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from cachetools import LRUCache
 
-from games.engine.rules import VARIANTS, Rules
+from games.engine.rules import BOX_RULES, VARIANTS, Rules
 from games.solver import tables
 from games.solver.advice import GOALS, Adviser, Aim
 from tests.support.fractions_solver import dice_counts, shuts, turn_for
@@ -67,8 +67,8 @@ def random_box(chance, rules):
 
 def test_every_goal_and_variant_agrees_with_exact_fractions():
     chance = random.Random(3)
-    for *rules, goal in itertools.product(*list(VARIANTS.values())[:4], GOALS):
-        rules = Rules(*rules)
+    for *values, goal in itertools.product(*(VARIANTS[name] for name in BOX_RULES), GOALS):
+        rules = Rules(**dict(zip(BOX_RULES, values, strict=True)))
         best = chance.choice([None, rules.score(random_box(chance, rules)[:3]), chance.randint(1, 99)])
         assert_agrees(Aim(rules, goal, 0, best, chance.randint(1, 4)), random_box(chance, rules))
 

@@ -6,14 +6,11 @@ import sys
 
 import pytest
 
-from tests.support.client import LOCAL, ME, OPEN, PASSWORD, ok, play_out, refused
+from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused
 from tests.support.server import PROJECT, Server
 
 RECIPE = [
-    ("games/engine/rules.py", "    wins_needed: int = 1\n", '    lid: str = "wood"\n'),
-    ("games/engine/rules.py", '    "wins_needed": (1, 2, 3, 4, 5),\n', '    "lid": ("wood", "glass"),\n'),
-    ("games/api/bodies.py", "class RuleChoices(Shape):\n", '    lid = Choice(VARIANTS["lid"], default="wood")\n'),
-    ("games/api/event_shapes.py", "class Rules(Shape):\n", '    lid = Choice(VARIANTS["lid"], required=False)\n'),
+    ("games/engine/rules.py", "range(1, 6)] = 1\n", '    lid: Annotated[str, ("wood", "glass")] = "wood"\n'),
     # Beyond the recipe: a new field in an event, and a function with another name.
     ("games/engine/events.py", "    nonce: str\n", '    felt: str = "green"\n'),
     ("games/engine/decide.py", "count), number, nonce", ', "red" if nonce and number == 1 else "green"'),
@@ -50,6 +47,25 @@ def test_a_match_that_uses_nothing_new_is_stored_as_before_and_its_keys_work_on_
         assert ended["events"] == again["events"]
     (tmp_path / "record").write_bytes(new.api.get(f"/matches/{made['match']['id']}/record").content)
     assert old.run("verify", tmp_path / "record").returncode == 0
+
+
+def test_the_api_the_solver_and_the_admin_follow_from_the_engine(servers):
+    old, new = servers
+    ana = new.api.guest()
+    assert [ana.create(rules=rules)["rules"]["lid"] for rules in ({}, {"lid": "glass"})] == ["wood", "glass"]
+    assert invalid(ana.post("/matches", {"rules": {"lid": "tin"}})) == {"rules.lid"}
+    assert ok(ana.get("/solve?lid=glass")) == ok(old.api.get("/solve"))
+    assert invalid(ana.get("/solve?lid=tin")) == {"lid"}
+    assert ok(ana.post("/contests", {"name": "Cup", "rules": {"lid": "glass"}}), 201)["rules"]["lid"] == "glass"
+
+    schemas = ok(ana.get("/openapi.json"))["components"]["schemas"]
+    assert all("lid" in schemas[name]["properties"] for name in ("Rules", "RuleChoices", "ContestRules"))
+    assert "lid" not in schemas["Rules"]["required"]
+
+    new.run("createsuperuser", "--noinput", "--username=planner", DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+    new.submit("/admin/login/", username="planner", password=PASSWORD)
+    form = new.http.get("/admin/contests/contest/add/").text
+    assert '<select name="lid"' in form and '<option value="glass">' in form
 
 
 def test_a_field_that_it_does_not_know_is_passed_over(servers, tmp_path):

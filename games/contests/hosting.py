@@ -17,7 +17,7 @@ from games import models
 from games.contests import closing
 from games.contests.models import Contest, ContestKind, Entrant
 from games.engine import dice
-from games.engine.events import Json
+from games.engine.events import Json, as_stored
 from games.engine.rules import Rules
 from games.services.commands import KeyReused, Sender, receipt_for
 from games.store import receipts
@@ -110,7 +110,7 @@ def new(
         date=day,
         starts_at=starts_at,
         ends_at=ends_at,
-        stored_rules=rules._asdict(),
+        stored_rules=as_stored(rules),
         secrets=[dice.new_secret().hex() for _ in range(boards)],
     )
 

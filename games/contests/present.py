@@ -14,6 +14,7 @@ from games.contests.scoring import PLACES
 from games.contests.standings import Standings
 from games.engine import dice
 from games.engine.events import Json
+from games.engine.rules import DEFAULTS
 
 # By the most points that a board lost. They tell of the player's choices, and nothing of the dice.
 _MARKS = {0: "🟩", 1: "🟨", math.inf: "🟥"}
@@ -32,7 +33,7 @@ def show(contest: Contest, viewer: str | None) -> Json:
         "status": contest.status,
         "starts_at": stamp(contest.starts_at),
         "ends_at": stamp(contest.ends_at),
-        "rules": contest.stored_rules,
+        "rules": DEFAULTS | contest.stored_rules,
         "boards": contest.boards,
         "players": standings.players(),
         "commitments": [dice.commitment(bytes.fromhex(secret)) for secret in contest.secrets],

@@ -93,7 +93,7 @@ class MatchCreated(Event, type="match_created"):
         return 2 if self.contest else 1
 
     def data(self) -> Json:
-        return {name: _stored(value) for name, value in super().data().items()}
+        return {name: as_stored(value) for name, value in super().data().items()}
 
     @classmethod
     def from_data(cls, data: Json) -> Self:
@@ -137,7 +137,7 @@ class MatchStarted(Event, type="match_started"):
     rated: bool
 
     def data(self) -> Json:
-        return super().data() | {"seats": _stored(self.seats)}
+        return super().data() | {"seats": as_stored(self.seats)}
 
     @classmethod
     def from_data(cls, data: Json) -> Self:
@@ -235,13 +235,14 @@ def _without(defaults: Json, fields: Json) -> Json:
     return {name: value for name, value in fields.items() if name not in defaults or value != defaults[name]}
 
 
-def _stored(value: Any) -> Any:
+def as_stored(value: Any) -> Any:
+    """Turn a value into JSON, without the fields that are at their defaults and need not be stored."""
     if isinstance(value, ContestBoard):
         return value.as_json()
     if hasattr(value, "_asdict"):
         defaults = {name: default for name, default in value._field_defaults.items() if name not in ALWAYS_STORED}
         return _without(defaults, value._asdict())
-    return [*map(_stored, value)] if isinstance(value, tuple) else value
+    return [*map(as_stored, value)] if isinstance(value, tuple) else value
 
 
 def _read(kind: Any, data: Json) -> Any:

@@ -68,6 +68,14 @@ def test_the_api_the_solver_and_the_admin_follow_from_the_engine(servers):
     assert '<select name="lid"' in form and '<option value="glass">' in form
 
 
+def test_a_contest_that_uses_nothing_new_can_be_played_on_both(servers):
+    old, new = servers
+    ana = new.api.guest()
+    contest = ok(ana.post("/contests", {"name": "Cup"}), 201)
+    assert contest["rules"]["lid"] == "wood"
+    assert ok(ana.on(old).post(f"/contests/{contest['id']}/play"))["match"]["status"] == "playing"
+
+
 def test_a_field_that_it_does_not_know_is_passed_over(servers, tmp_path):
     old, new = servers
     ana = new.api.guest()

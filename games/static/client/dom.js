@@ -76,6 +76,9 @@ export function choice(label, name, options, chosen) {
   return h("label.field", {}, label, h("select", { name }, entries));
 }
 
+/** Options for `choice` that are shown as they are. */
+export const same = (...values) => values.map((value) => [value, value]);
+
 /** `submit` gets the fields that were filled in. Text that it returns is shown until the next change or try. */
 export function form(submit, ...children) {
   const outcome = h("p.outcome", { role: "status" });

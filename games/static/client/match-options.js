@@ -2,8 +2,7 @@
 
 import { button, choice, h } from "./dom.js";
 import { t } from "./i18n.js";
-import { ruleFields, rulesIn, same } from "./rule-fields.js";
-import { describeRules } from "./rules.js";
+import { describeRules, ruleField, ruleFields, rulesIn } from "./rules.js";
 import { describeClock, duration } from "./seating.js";
 
 const CLOCKS = [15, 60, 3600, 86_400];
@@ -24,7 +23,7 @@ export const fieldsOf = (form) => Object.fromEntries(new FormData(form));
 export function optionFields() {
   return [
     choice(t("Clock"), "clock_seconds", [["", t("none")], ...CLOCKS.map((seconds) => [seconds, duration(seconds)])]),
-    choice(t("Rounds to win"), "wins_needed", same(1, 2, 3, 4, 5)),
+    ruleField("wins_needed"),
     ruleFields(),
   ];
 }

@@ -1,10 +1,10 @@
 // Tournaments: mine, the public ones, and making a new one.
 
 import { contestRow } from "../contests.js";
-import { card, choice, explain, field, fill, form, go, h } from "../dom.js";
+import { card, choice, explain, field, fill, form, go, h, same } from "../dom.js";
 import { plural, t } from "../i18n.js";
 import { paged } from "../lists.js";
-import { ruleFields, rulesIn, same } from "../rule-fields.js";
+import { ruleFields, rulesIn } from "../rules.js";
 import { api, command } from "../server.js";
 
 const HOUR_MS = 3_600_000;

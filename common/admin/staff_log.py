@@ -1,7 +1,7 @@
 """The staff's log: who did what, what it changed and why. A row is stored in no language, and worded when it is read.
 
 A message is `Ban:[["ban", null, {"word": "with no end"}]] Rude`: the action in English, a colon, any changes as JSON, a
-space and the reason. The first release writes the same without changes, and erases by cutting a message at its first
+space and the reason. A row of format 1 is the same without changes. Erasing cuts a message at its first
 colon. So whatever may be personal comes after that colon, and an action's name has none.
 """
 

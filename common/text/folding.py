@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-# `fold` makes stored keys, which the first release looks up too. So these two never change.
+# `fold` makes stored keys, so these two never change.
 _FILLERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
 _SELECTORS = frozenset(map(chr, [0x34F, *range(0xFE00, 0xFE10)]))
 # Unicode's default ignorables, and the few symbols and letters that it defines as blanks.
@@ -53,6 +53,6 @@ def plain_letter(character: str) -> str:
 
 
 def password_forms(password: str) -> list[str]:
-    """First the form to store, as RFC 8265 maps it. Then others in which the first release may have stored it."""
+    """First the form to store, as RFC 8265 maps it. Then others in which a database of format 1 may hold it."""
     standard = unicodedata.normalize("NFC", regex.sub(r"\p{Zs}", " ", password))
     return [*dict.fromkeys([standard, password, unicodedata.normalize("NFD", standard)])]

@@ -1,4 +1,4 @@
-"""The staff's door."""
+"""The staff's screens and actions for players and matches."""
 
 from games.admin import matches, players
 

@@ -43,7 +43,7 @@ class PlayerScreen(ReadOnly, StaffAdmin):
         return Q(id__in=Player.objects.search(term))
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
-        """The log, and rows that an older server left, still link to players who have been erased."""
+        """Show a short page for an erased player, to whom the log and old rows still link."""
         erased = (key := as_id(object_id)) and Player._base_manager.filter(id=key, deleted_at__isnull=False).first()
         if not erased or not self.has_view_permission(request):
             return super().change_view(request, object_id, *args, **kwargs)

@@ -1,1 +1,1 @@
-"""The REST door: each view parses, calls a service and renders."""
+"""The REST API: each view parses, calls a service and renders."""

@@ -74,7 +74,7 @@ class MatchCreatedData(Shape):
     host = Id(allow_null=True)
     commitment = hex_256()
     held = SeatAndPlayer(many=True, required=False, help_text="The open seats that are kept for one player each.")
-    limits = Limits(required=False, help_text="Any that differed from the first release's. Times are in seconds.")
+    limits = Limits(required=False, help_text="Any that differed from format 1's. Times are in seconds.")
     contest = ContestBoard(required=False)
 
 

@@ -57,7 +57,7 @@ class ContestBoard(NamedTuple):
 
 class Event:
     type: ClassVar[str]
-    # The first format of record that can hold it. The first release reads format 1 alone.
+    # The first format of record that can hold it.
     format = 1
     _fields: ClassVar[frozenset[str]]
     _defaults: ClassVar[Json]

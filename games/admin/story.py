@@ -66,8 +66,8 @@ def players_in(entries: Iterable[e.Entry]) -> set[str]:
     return {player for player in found if player}
 
 
-def tell(shown: e.Json, entries: Sequence[e.Entry], names: Mapping[str, str] | None = None) -> list[Turn | Line]:
-    """`names` are those of `players_in`, by id. Without them, only those who still have a seat are known."""
+def tell(shown: e.Json, entries: Sequence[e.Entry], names: Mapping[str, str]) -> list[Turn | Line]:
+    """Tell the match, turn by turn. `names` are those of `players_in`, by id."""
     cast, box = _Cast(shown, entries, names), Rules(**shown["rules"]).full_box
     story: list[Turn | Line] = []
     playing: dict[int, Turn] = {}
@@ -93,11 +93,11 @@ def tell(shown: e.Json, entries: Sequence[e.Entry], names: Mapping[str, str] | N
 class _Cast:
     """Everyone by the name that they have now. A guest who was merged goes by their account's."""
 
-    def __init__(self, shown: e.Json, entries: Sequence[e.Entry], names: Mapping[str, str] | None) -> None:
+    def __init__(self, shown: e.Json, entries: Sequence[e.Entry], names: Mapping[str, str]) -> None:
         self._seats = {
             seat["seat"]: gettext(ERASED_NAME) if seat["deleted"] else seat["name"] for seat in shown["seats"]
         }
-        self._players = {seat["player"]: seat["name"] for seat in shown["seats"]} if names is None else {**names}
+        self._players = {**names}
         for entry in reversed(entries):
             if isinstance(entry.event, e.PlayerMerged):
                 self._players[entry.event.guest] = self.player(entry.event.player)

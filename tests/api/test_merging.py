@@ -102,7 +102,7 @@ def test_every_kind_of_match_moves_with_its_statistics(api, ana, bia, clock):
     assert Block.objects.filter(blocker=blocker.id, blocked=owner.id).exists()
     refused(ana.get("/me"), 401, "unauthenticated")
     refused(api.get(f"/players/{ana.id}"), 404, "not_found")
-    told = story.tell(owner.fetch(played), log.entries(played["id"]))[-1].text
+    told = story.tell(owner.fetch(played), log.entries(played["id"]), {owner.id: "Owner"})[-1].text
     assert told == "Owner had been here as a guest, and merged that guest into their account."
     assert queries.last_seen_by(ana.id, local["id"])["version"] == local["version"] + 1
     assert_rebuild_changes_nothing()

@@ -1,6 +1,5 @@
 """Make a match, and fill its seats."""
 
-import random
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal
@@ -78,8 +77,8 @@ def start(sender: Sender, match_id: str, fill: str | None = None) -> Outcome:
     return commands.change_as(sender, match_id, begin)
 
 
-def take_seat(draft: Draft, player: str, invited: bool = False, chance: random.Random | None = None) -> None:
-    if taken := lobby.join(draft.match, player, invited=invited, chance=chance):
+def take_seat(draft: Draft, player: str, invited: bool = False) -> None:
+    if taken := lobby.join(draft.match, player, invited=invited):
         is_awaited = player in draft.match.awaited
         # Someone who walks in must not shut out a player whose seat is held.
         check_welcome(player, draft.match.members if is_awaited else draft.match.people)

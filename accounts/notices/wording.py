@@ -68,7 +68,7 @@ def _words(notice: Notice, names: Mapping[str, str]) -> Words:
         return Words(gettext("A message from the staff"), notice.detail)
     title, text = _WORDS.get((notice.type, notice.detail)) or _WORDS.get((notice.type, ""), _UNKNOWN)
     if notice.player is None:
-        # The first release's `rematch_created` is from nobody.
+        # A `rematch_created` that was queued in format 1 is from nobody.
         title, text = (_UNKNOWN.title if "%(name)s" in title else title), _ALONE.get(notice.type, text)
     named = {
         "name": names.get(notice.player or "") or gettext("Deleted player"),

@@ -76,7 +76,7 @@ def test_a_turn_is_posted_while_it_lasts_and_an_earlier_one_is_not(ana, bia, pos
     assert heard(posted()) == [("match_started", ana.id), ("your_turn", ana.id)]
 
 
-def test_a_row_of_the_first_release_is_judged_and_worded_too(ana, bia, posted, clock):
+def test_a_row_of_format_1_is_judged_and_worded_too(ana, bia, posted, clock):
     match = ana.against(bia)
     Notification.objects.all().delete()
     for type, player in (("your_turn", ana), ("your_turn", bia), ("rematch_created", bia)):
@@ -96,8 +96,6 @@ def test_the_other_types_are_posted_only_if_asked_for_and_a_rematch_once(api, an
     assert news() == ["rematch_created"]
     settings.WEBHOOK_TAKES_ALL = True
     assert news() == ["friend_accepted", "match_finished", "rematch_created"]
-    settings.WRITE_FORMAT = 1
-    assert news() == ["rematch_created"]
 
 
 def test_what_was_taken_back_is_not_posted(api, ana, bia, posted, settings):

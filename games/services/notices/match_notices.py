@@ -6,13 +6,10 @@ from functools import partial
 
 from accounts.notices import inbox, posting
 from accounts.notices.notice import Notice
-from common.db.sql import Row
 from common.errors import NotFound
 from games.engine.draft import Draft
 from games.engine.events import TurnEnded
 from games.engine.state import UNFINISHED, Match
-from games.services.notices import webhook
-from games.services.notices.webhook import worker as worker
 from games.store import log
 from games.store.projections import Projection, Write
 
@@ -24,11 +21,6 @@ class Notifications(Projection):
     def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
         notices = posting.wanted(_notices(before, draft.match, cause))
         return partial(posting.post, notices) if notices else None
-
-
-def for_change(before: Match, after: Match, cause: str | None) -> list[Row]:
-    """The webhook's rows alone."""
-    return [webhook.row(notice) for notice in _notices(before, after, cause) if webhook.Relay().takes(notice)]
 
 
 def about(match: Match, type: str, recipient: str, cause: str | None = None, detail: str = "") -> Notice:
@@ -81,7 +73,7 @@ def _outcome(match: Match, player: str) -> str:
 def _is_that_turn(notice: Notice, match: Match) -> bool:
     if not match.waits_for(notice.recipient):
         return False
-    # The first release's rows have no version.
+    # A row that was queued in format 1 has no version.
     since = log.entries(match.id, notice.version) if notice.version and notice.version < match.version else []
     return not any(isinstance(entry.event, TurnEnded) for entry in since)
 
@@ -95,7 +87,7 @@ def _is_a_welcome_challenge(notice: Notice, match: Match) -> bool:
 
 
 def _has_declined(notice: Notice) -> bool:
-    """This offer, or another of its maker's in the day before. The first release's rows are from nobody."""
+    """This offer, or another of its maker's in the day before."""
     since = notice.at - PEACE
     return notice.player is not None and inbox.has_heard(notice.player, "challenge_declined", notice.recipient, since)
 

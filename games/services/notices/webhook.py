@@ -27,9 +27,9 @@ class Relay:
     def takes(self, notice: Notice) -> bool:
         if not settings.WEBHOOK_URL or notice.type in USUAL_TYPES:
             return bool(settings.WEBHOOK_URL)
-        # The first release would post any row as it knows them. A rematch offer has its `rematch_created`.
+        # A rematch offer has its `rematch_created`.
         is_offer = (notice.type, notice.detail) == ("challenge", "rematch")
-        return settings.WEBHOOK_TAKES_ALL and settings.WRITE_FORMAT > 1 and not is_offer
+        return settings.WEBHOOK_TAKES_ALL and not is_offer
 
     def store(self, notices: Sequence[Notice]) -> None:
         sql.insert(models.Notification, map(row, notices))

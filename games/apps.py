@@ -26,7 +26,6 @@ class GamesConfig(AppConfig):
             blocks.BlockedSeats(),
         )
         posting.register(webhook.Relay())
-        posting.still_true.update(match_notices.STILL_TRUE)
         signals.banned.connect(bans.on_ban)
         signals.blocked.connect(blocks.on_block)
         signals.signed_out.connect(sign_outs.on_sign_out)

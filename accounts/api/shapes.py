@@ -7,7 +7,8 @@ from rest_framework import serializers
 
 from accounts.models import LANGUAGES, validate_username
 from accounts.models.access import PUSH_SERVICES
-from accounts.models.player import CHALLENGERS, NOTICE_TYPES
+from accounts.models.player import CHALLENGERS
+from accounts.notices import types
 from common.api.fields import Choice, Id, Name, Shape, Text
 
 
@@ -15,6 +16,12 @@ class Username(Name):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.validators.append(validate_username)
+
+
+class TypeToMute(Choice):
+    # DRF makes each serializer new fields, so these choices include types that are declared after this import.
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(types.names(lambda type: not type.muted_with), **kwargs)
 
 
 class Password(Text):
@@ -121,7 +128,7 @@ class ProfileChange(Shape):
     username = Username(required=False, help_text="For a registered player who has none.")
     accepted_terms = Name(required=False, help_text="The `terms_version` that the player has accepted.")
     muted = serializers.ListField(
-        child=Choice(NOTICE_TYPES), max_length=50, required=False, help_text="The notice types not to push."
+        child=TypeToMute(), max_length=50, required=False, help_text="The notice types not to push."
     )
     challenges_from = Choice(CHALLENGERS, required=False)
 
@@ -157,7 +164,7 @@ class Me(Player):
     has_password = serializers.BooleanField()
     identities = Identity(many=True)
     accepted_terms = Text(allow_null=True)
-    muted = serializers.ListField(child=Choice(NOTICE_TYPES))
+    muted = serializers.ListField(child=TypeToMute())
     challenges_from = Choice(CHALLENGERS)
 
 

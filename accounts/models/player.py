@@ -20,10 +20,6 @@ LANGUAGES = [("en", "English"), ("pt-BR", "Português (Brasil)")]
 ERASED_NAME = "Deleted player"
 CODE_LENGTH = 8
 CHALLENGERS = ("anyone", "friends")
-NOTICE_TYPES = (
-    *("friend_request", "friend_accepted", "challenge", "challenge_declined", "match_started", "your_turn"),
-    *("clock_low", "match_finished", "contest_ended", "staff_message"),
-)
 SEARCHED = ("name", "username", "email", "new_email")
 # The web client tells guests of one name apart by the end of their ids, as in "Ana #3f9c".
 _TAGGED = re.compile(r"(.*)#([0-9a-f]{4})")

@@ -1,13 +1,14 @@
 """The inbox's routes."""
 
 from functools import partial
+from typing import Any
 
 from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
-from accounts.notices import inbox
+from accounts.notices import inbox, types
 from accounts.notices.push.api import PushView
 from common.api.fields import Choice, Id, Shape, Text
 from common.api.paging import PageQuery, newest_first
@@ -19,9 +20,14 @@ from common.text import languages
 TAG = "notices"
 
 
+class InboxType(Choice):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(types.names(lambda type: type.in_inbox), **kwargs)
+
+
 class Notice(Shape):
     id = Id()
-    type = Choice(inbox.TYPES)
+    type = InboxType()
     at = serializers.DateTimeField()
     read = serializers.BooleanField()
     title = Text(help_text="Plain text, in the language of `Accept-Language` or else the player's.")

@@ -6,11 +6,10 @@ class NoticesConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import signals
-        from accounts.notices import friends, inbox, posting
+        from accounts.notices import friends, inbox, posting, staff  # noqa: F401
         from accounts.notices.push.outlet import Push
 
         posting.register(inbox.Inbox())
         posting.register(Push())
-        posting.still_true.update(friends.STILL_TRUE)
         signals.friend_asked.connect(friends.tell_of_request)
         signals.friend_accepted.connect(friends.tell_of_acceptance)

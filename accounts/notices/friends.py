@@ -3,9 +3,12 @@
 from datetime import timedelta
 from typing import Any
 
+from django.utils.translation import gettext_noop
+
 from accounts.models import FriendState
 from accounts.notices import inbox, posting
 from accounts.notices.notice import Notice
+from accounts.notices.types import NoticeType, Words, declare
 from accounts.services.social import friends
 from common import times
 
@@ -26,7 +29,19 @@ def _stands(notice: Notice, state: str) -> bool:
     return friends.of(notice.recipient, state).filter(other__id=str(notice.player)).exists()
 
 
-STILL_TRUE = {
-    "friend_request": lambda notice: _stands(notice, FriendState.RECEIVED),
-    "friend_accepted": lambda notice: _stands(notice, FriendState.FRIEND),
-}
+declare(
+    NoticeType(
+        "friend_request",
+        Words(gettext_noop("%(name)s wants to be your friend"), gettext_noop("Accept or decline the request.")),
+        still_true=lambda notice: _stands(notice, FriendState.RECEIVED),
+        erased_with_player=True,
+        position=1,
+    ),
+    NoticeType(
+        "friend_accepted",
+        Words(gettext_noop("%(name)s is now your friend"), gettext_noop("Challenge them to a match.")),
+        still_true=lambda notice: _stands(notice, FriendState.FRIEND),
+        erased_with_player=True,
+        position=2,
+    ),
+)

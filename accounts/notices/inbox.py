@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext_noop
 
 from accounts.models import Player
-from accounts.notices import wording
+from accounts.notices import types, wording
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from accounts.player_stream import Stream
@@ -19,16 +19,12 @@ from common.db import sql
 from common.errors import Invalid
 from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 
-TYPES = (
-    *("friend_request", "friend_accepted", "challenge", "challenge_declined"),
-    *("match_finished", "contest_ended", "staff_message"),
-)
 KEPT = timedelta(days=90)
 
 
 class Inbox:
     def takes(self, notice: Notice) -> bool:
-        return notice.type in TYPES
+        return types.declared[notice.type].in_inbox
 
     def store(self, notices: Sequence[Notice]) -> None:
         rows = [InboxEntry.columns(notice) | {"id": UUID(ids.ordered_id()), "is_read": False} for notice in notices]

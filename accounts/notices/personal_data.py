@@ -5,7 +5,7 @@ from typing import Any
 from accounts import data_registry
 from accounts.data_registry import PersonalData
 from accounts.models import Player
-from accounts.notices import inbox
+from accounts.notices import inbox, types
 from accounts.notices.models import InboxEntry, PushDelivery
 from common.db.chunks import pages_of
 
@@ -15,10 +15,14 @@ def _export_inbox(player: Player) -> dict[str, Any]:
     return {"inbox": (inbox.show(page, player.language) for page in pages)}
 
 
+def _erased_with_player() -> list[str]:
+    return types.names(lambda type: type.erased_with_player)
+
+
 def _erase_inbox(player: Player) -> None:
     """Other players keep what they were told of a match, which holds only the id."""
     InboxEntry.objects.filter(recipient_id=player.id).delete()
-    InboxEntry.objects.filter(player_id=player.id, type__startswith="friend_").delete()
+    InboxEntry.objects.filter(player_id=player.id, type__in=_erased_with_player()).delete()
 
 
 def _merge_inbox(guest: Player, player: Player) -> None:
@@ -31,7 +35,7 @@ def _merge_inbox(guest: Player, player: Player) -> None:
 
 def _erase_pushes(player: Player) -> None:
     PushDelivery.objects.filter(recipient_id=player.id).delete()
-    PushDelivery.objects.filter(player_id=player.id, type__startswith="friend_").delete()
+    PushDelivery.objects.filter(player_id=player.id, type__in=_erased_with_player()).delete()
 
 
 def _merge_pushes(guest: Player, player: Player) -> None:

@@ -1,9 +1,10 @@
 """Hand notices to the inbox, to push and to whatever else carries them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from accounts.models import Player
+from accounts.notices import types
 from accounts.notices.notice import Notice
 
 
@@ -15,8 +16,6 @@ class Outlet(Protocol):
 
 
 _outlets: dict[type, Outlet] = {}
-# By type, for those that can stop being true while they wait to be sent.
-still_true: dict[str, Callable[[Notice], bool]] = {}
 
 
 def register(outlet: Outlet) -> None:
@@ -35,7 +34,6 @@ def post(notices: Sequence[Notice]) -> None:
 
 
 def is_worth_sending(notice: Notice, recipient: Player) -> bool:
-    """Asked when a push's time has come."""
-    if notice.type in (recipient.muted or ()):
-        return False
-    return notice.type not in still_true or still_true[notice.type](notice)
+    """Whether it is unmuted and still true, now that its push or webhook post is due."""
+    type = types.of(notice)
+    return (type.muted_with or notice.type) not in (recipient.muted or ()) and type.still_true(notice)

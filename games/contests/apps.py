@@ -10,7 +10,7 @@ class ContestsConfig(AppConfig):
         from accounts.notices import wording
         from accounts.services import staff
         from games.admin.player_parts import registered as on_a_players_screen
-        from games.contests import player_parts, playing, present, scoring
+        from games.contests import notices, player_parts, playing, present, scoring  # noqa: F401
         from games.services.account import merge
         from games.store import projections
 

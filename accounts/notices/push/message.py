@@ -9,7 +9,7 @@ import orjson
 import regex
 
 from accounts.notices.notice import Notice
-from accounts.notices.wording import Words
+from accounts.notices.types import Words
 from common import times
 
 # As JSON. Every service takes about 4 KB, which must also hold the data and the service's own wrapping.

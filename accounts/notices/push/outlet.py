@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 
 from accounts.models import Device
-from accounts.models.player import NOTICE_TYPES
+from accounts.notices import types
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import delivering
@@ -22,7 +22,7 @@ _NOTICES_A_STATEMENT = 200
 
 class Push:
     def takes(self, notice: Notice) -> bool:
-        return bool(settings.PUSH) and notice.type in NOTICE_TYPES
+        return bool(settings.PUSH) and types.declared[notice.type].pushed
 
     def store(self, notices: Sequence[Notice]) -> None:
         """The statement finds the devices itself and only inserts, so a move waits for no answer and for no lock."""
@@ -49,8 +49,8 @@ def _change(notice: Notice) -> tuple[object, ...]:
 @lru_cache(maxsize=64)
 def _statement(columns: tuple[str, ...], notices: int, services: int, vendor: str) -> str:
     fields: list[Any] = [*map(PushDelivery._meta.get_field, columns)]
-    types = ["int", *(field.db_type(connection) for field in fields)]
-    row = ", ".join(f"%s::{type}" if vendor == "postgresql" else "%s" for type in types)
+    casts = ["int", *(field.db_type(connection) for field in fields)]
+    row = ", ".join(f"%s::{type}" if vendor == "postgresql" else "%s" for type in casts)
     return f"""
         INSERT INTO {PushDelivery._meta.db_table} ({", ".join(columns)}, device_id, queue, attempts, is_under_way)
         WITH notice (place, {", ".join(columns)}) AS (VALUES {", ".join([f"({row})"] * notices)})

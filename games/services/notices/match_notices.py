@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from functools import partial
 
+from django.utils.translation import gettext_noop
+
 from accounts.notices import inbox, posting
 from accounts.notices.notice import Notice
+from accounts.notices.types import NoticeType, Words, declare
 from common.errors import NotFound
 from games.engine.draft import Draft
 from games.engine.events import TurnEnded
@@ -99,12 +102,67 @@ def _judge(holds: Callable[[Notice, Match], bool], notice: Notice) -> bool:
         return True  # Only what is known to be untrue is dropped.
 
 
-_CONDITIONS: dict[str, Callable[[Notice, Match], bool]] = {
-    "match_started": lambda notice, match: match.status == "playing",
-    "your_turn": _is_that_turn,
-    "clock_low": _has_not_moved,
-    "match_finished": lambda notice, match: match.status == "finished",
-    "challenge": _is_a_welcome_challenge,
-    "rematch_created": lambda notice, match: match.status in UNFINISHED and not _has_declined(notice),
-}
-STILL_TRUE = {type: partial(_judge, holds) for type, holds in _CONDITIONS.items()}
+_HELD = gettext_noop("A seat is held for you.")
+_REMATCH = gettext_noop("%(name)s wants a rematch")
+_ENDED = gettext_noop("Your match with %(name)s has ended.")
+
+declare(
+    NoticeType(
+        "challenge",
+        Words(gettext_noop("%(name)s challenges you"), _HELD),
+        words_by_detail={"rematch": Words(_REMATCH, _HELD)},
+        still_true=partial(_judge, _is_a_welcome_challenge),
+        position=3,
+    ),
+    NoticeType(
+        "challenge_declined",
+        Words(gettext_noop("%(name)s declined"), gettext_noop("They will not play this match.")),
+        position=4,
+    ),
+    NoticeType(
+        "match_started",
+        Words(gettext_noop("Your match has started"), gettext_noop("You are playing with %(name)s.")),
+        text_without_player=gettext_noop("The first turn has begun."),
+        in_inbox=False,
+        webhook_by_default=True,
+        still_true=partial(_judge, lambda notice, match: match.status == "playing"),
+        position=5,
+    ),
+    NoticeType(
+        "your_turn",
+        Words(gettext_noop("Your turn"), gettext_noop("%(name)s is waiting for you.")),
+        text_without_player=gettext_noop("The dice are waiting for you."),
+        in_inbox=False,
+        webhook_by_default=True,
+        still_true=partial(_judge, _is_that_turn),
+        position=6,
+    ),
+    NoticeType(
+        "clock_low",
+        Words(gettext_noop("Your time is running out"), gettext_noop("Move soon in your match with %(name)s.")),
+        text_without_player=gettext_noop("Move soon, or your turn ends."),
+        in_inbox=False,
+        still_true=partial(_judge, _has_not_moved),
+        position=7,
+    ),
+    NoticeType(
+        "match_finished",
+        Words(gettext_noop("Match over"), _ENDED),
+        words_by_detail={
+            "won": Words(gettext_noop("You won"), _ENDED),
+            "lost": Words(gettext_noop("You lost"), _ENDED),
+        },
+        text_without_player=gettext_noop("Your match has ended."),
+        still_true=partial(_judge, lambda notice, match: match.status == "finished"),
+        position=8,
+    ),
+    NoticeType(
+        "rematch_created",
+        Words(_REMATCH, gettext_noop("Open the game to see it.")),
+        in_inbox=False,
+        pushed=False,
+        webhook_by_default=True,
+        still_true=partial(_judge, lambda notice, match: match.status in UNFINISHED and not _has_declined(notice)),
+        muted_with="challenge",
+    ),
+)

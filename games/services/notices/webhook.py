@@ -11,7 +11,7 @@ from django.utils import translation
 from standardwebhooks import Webhook
 
 from accounts.models import Player
-from accounts.notices import posting, wording
+from accounts.notices import posting, types, wording
 from accounts.notices.models import as_column, from_column
 from accounts.notices.notice import Notice
 from common import ids, times
@@ -20,16 +20,13 @@ from common.runtime.jobs.deliveries import DeliveryWorker, GiveUp, Sending, TryL
 from games import models
 
 TIMEOUT_SECONDS = 20
-USUAL_TYPES = ("match_started", "your_turn", "rematch_created")
 
 
 class Relay:
     def takes(self, notice: Notice) -> bool:
-        if not settings.WEBHOOK_URL or notice.type in USUAL_TYPES:
-            return bool(settings.WEBHOOK_URL)
-        # A rematch offer has its `rematch_created`.
-        is_offer = (notice.type, notice.detail) == ("challenge", "rematch")
-        return settings.WEBHOOK_TAKES_ALL and not is_offer
+        wanted = settings.WEBHOOK_TAKES_ALL or types.declared[notice.type].webhook_by_default
+        # A rematch offer is posted as its `rematch_created`.
+        return bool(settings.WEBHOOK_URL) and wanted and (notice.type, notice.detail) != ("challenge", "rematch")
 
     def store(self, notices: Sequence[Notice]) -> None:
         sql.insert(models.Notification, map(row, notices))
@@ -60,8 +57,6 @@ def _notice(row: models.Notification) -> Notice:
 def _prepare(notification: models.Notification) -> Sending | None:
     notice, player = _notice(notification), Player.objects.filter(id=notification.player_id).first()
     if player is None or not posting.is_worth_sending(notice, player):
-        return None
-    if notice.type == "rematch_created" and "challenge" in (player.muted or ()):
         return None
     with translation.override(player.language):
         (words,) = wording.word([notice])

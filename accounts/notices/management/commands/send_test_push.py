@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from accounts.models import Device, Player
 from accounts.notices.notice import Notice
 from accounts.notices.push import message, sending
-from accounts.notices.wording import Words
+from accounts.notices.types import Words
 from common import ids, times
 from common.db import database
 from common.text import codes

@@ -52,7 +52,7 @@ def _erase_beside_the_log(player: Player) -> None:
 
 
 def _erase_what_waits(player: Player) -> None:
-    models.Notification.objects.filter(player_id=player.id).delete()
+    models.Notification.objects.filter(recipient_id=player.id).delete()
     tickets = models.Ticket.objects.filter(player_id=player.id)
     if models.Merge.objects.filter(guest_id=player.id).exists():
         # That one goes with its match.
@@ -61,8 +61,8 @@ def _erase_what_waits(player: Player) -> None:
 
 
 def _merge_what_waits(guest: Player, player: Player) -> None:
+    models.Notification.objects.filter(recipient_id=guest.id).update(recipient_id=player.id)
     models.Notification.objects.filter(player_id=guest.id).update(player_id=player.id)
-    models.Notification.objects.filter(from_player_id=guest.id).update(from_player_id=player.id)
 
 
 def _erase_merges(player: Player) -> None:

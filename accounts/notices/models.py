@@ -32,16 +32,16 @@ class StoredNotice(models.Model):
             "type": notice.type,
             "recipient_id": UUID(notice.recipient),
             "created_at": notice.at,
-            "player_id": as_column(notice.player),
-            "match_id": as_column(notice.match),
-            "contest_id": as_column(notice.contest),
+            "player_id": _as_column(notice.player),
+            "match_id": _as_column(notice.match),
+            "contest_id": _as_column(notice.contest),
             "detail": notice.detail,
             "version": notice.version,
         }
 
     @property
     def notice(self) -> Notice:
-        about = map(from_column, (self.player_id, self.match_id, self.contest_id))
+        about = map(_from_column, (self.player_id, self.match_id, self.contest_id))
         return Notice._make([self.type, str(self.recipient_id), self.created_at, *about, self.detail, self.version])
 
 
@@ -91,9 +91,9 @@ class VapidKey(models.Model):
         default_permissions = ()
 
 
-def as_column(id: str | None) -> UUID | None:
+def _as_column(id: str | None) -> UUID | None:
     return UUID(id) if id else None
 
 
-def from_column(id: Any) -> str | None:
+def _from_column(id: Any) -> str | None:
     return str(id) if id else None

@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0008_heartbeat")]
+    dependencies = [("games", "0009_notification_fields")]
 
     operations = [
         migrations.CreateModel(

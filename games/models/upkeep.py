@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from accounts.notices.models import StoredNotice
 from common.runtime.jobs.deliveries import Delivery
 
 
@@ -41,13 +42,12 @@ class Reminder(models.Model):
         default_permissions = ()
 
 
-class Notification(Delivery):
-    """A notice on its way to the webhook. `player_id` is its recipient."""
+class Notification(StoredNotice, Delivery):  # type: ignore[misc]  # both have `created_at`
+    """A notice on its way to the webhook. Beware that the column `player_id` holds its recipient."""
 
-    type = models.CharField(max_length=32)
-    match_id = models.UUIDField(null=True)
-    player_id = models.UUIDField()
-    from_player_id = models.UUIDField(null=True)
-    contest_id = models.UUIDField(null=True)
+    recipient_id = models.UUIDField(db_column="player_id")
+    player_id = models.UUIDField(null=True, db_column="from_player_id")
     detail = models.TextField(default="", db_default="")
-    version = models.IntegerField(null=True)
+
+    class Meta:
+        default_permissions = ()

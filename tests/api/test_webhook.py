@@ -16,7 +16,7 @@ def relay(ana, clock, settings):
     """It is down, and one notification is due."""
     # The relay checks a post's timestamp against its own time.
     now = clock.time = datetime.now(UTC).replace(microsecond=0)
-    Notification.objects.create(type="your_turn", match_id=uuid4(), player_id=ana.id, created_at=now, due_at=now)
+    Notification.objects.create(type="your_turn", match_id=uuid4(), recipient_id=ana.id, created_at=now, due_at=now)
     with Receiver() as receiver:
         settings.WEBHOOK_URL, settings.WEBHOOK_KEY, receiver.down = receiver.url, Receiver.KEY, True
         yield receiver

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from accounts.notices.models import InboxEntry
+from common.db import sql
 from games.models import Notification, Reminder
 from games.services.notices import reminders
 from games.services.notices.webhook import worker
@@ -61,6 +62,12 @@ def test_a_post_says_from_whom_when_and_in_words(ana, bia, posted):
     }
 
 
+def test_the_table_keeps_the_columns_that_another_version_reads(ana, bia, posted):
+    ana.against(bia)
+    found = sql.run("SELECT player_id, from_player_id FROM games_notification WHERE type = 'your_turn'")
+    assert [[*map(sql.as_id, row)] for row in found] == [[ana.id, bia.id]]
+
+
 def test_nothing_of_a_match_is_posted_once_it_has_ended(ana, bia, posted):
     play_out(ana.against(bia), ana, bia)
     assert Notification.objects.count() >= 2 and posted() == []
@@ -80,7 +87,7 @@ def test_a_row_of_format_1_is_judged_and_worded_too(ana, bia, posted, clock):
     match = ana.against(bia)
     Notification.objects.all().delete()
     for type, player in (("your_turn", ana), ("your_turn", bia), ("rematch_created", bia)):
-        fields = {"match_id": match["id"], "player_id": player.id, "created_at": clock.time, "due_at": clock.time}
+        fields = {"match_id": match["id"], "recipient_id": player.id, "created_at": clock.time, "due_at": clock.time}
         Notification.objects.create(type=type, **fields)
     bodies = posted()
     assert heard(bodies) == [("rematch_created", bia.id), ("your_turn", ana.id)] and "Deleted" not in str(bodies)

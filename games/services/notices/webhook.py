@@ -11,13 +11,11 @@ from django.utils import translation
 from standardwebhooks import Webhook
 
 from accounts.models import Player
-from accounts.notices import posting, types, wording
-from accounts.notices.models import as_column, from_column
+from accounts.notices import posting, store, types, wording
 from accounts.notices.notice import Notice
 from common import ids, times
-from common.db import sql
 from common.runtime.jobs.deliveries import DeliveryWorker, GiveUp, Sending, TryLater, queue_for, retry_after
-from games import models
+from games.models import Notification
 
 TIMEOUT_SECONDS = 20
 
@@ -29,33 +27,14 @@ class Relay:
         return bool(settings.WEBHOOK_URL) and wanted and (notice.type, notice.detail) != ("challenge", "rematch")
 
     def store(self, notices: Sequence[Notice]) -> None:
-        sql.insert(models.Notification, map(row, notices))
+        queued = {"due_at": times.now(), "attempts": 0}
+        rows = (Notification.columns(notice) | queued | {"id": UUID(ids.ordered_id())} for notice in notices)
+        store.insert(Notification, rows)
         queue.wake()
 
 
-def row(notice: Notice) -> sql.Row:
-    return {
-        "id": UUID(ids.ordered_id()),
-        "type": notice.type,
-        "player_id": UUID(notice.recipient),
-        "from_player_id": as_column(notice.player),
-        "match_id": as_column(notice.match),
-        "contest_id": as_column(notice.contest),
-        "detail": notice.detail,
-        "version": notice.version,
-        "created_at": notice.at,
-        "due_at": times.now(),
-        "attempts": 0,
-    }
-
-
-def _notice(row: models.Notification) -> Notice:
-    about = map(from_column, (row.from_player_id, row.match_id, row.contest_id))
-    return Notice._make([row.type, str(row.player_id), row.created_at, *about, row.detail, row.version])
-
-
-def _prepare(notification: models.Notification) -> Sending | None:
-    notice, player = _notice(notification), Player.objects.filter(id=notification.player_id).first()
+def _prepare(notification: Notification) -> Sending | None:
+    notice, player = notification.notice, Player.objects.filter(id=notification.recipient_id).first()
     if player is None or not posting.is_worth_sending(notice, player):
         return None
     with translation.override(player.language):
@@ -94,5 +73,5 @@ def _client() -> httpx.Client:
     return httpx.Client(timeout=TIMEOUT_SECONDS)
 
 
-worker = DeliveryWorker("Notification", models.Notification.objects.all(), _prepare)
+worker = DeliveryWorker("Notification", Notification.objects.all(), _prepare)
 queue = queue_for(worker, lambda: bool(settings.WEBHOOK_URL))

@@ -1,0 +1,44 @@
+"""Write notices to a table. Each statement only inserts, so a move waits for no answer and for no lock."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from django.db import connection
+
+from accounts.models import Device
+from accounts.notices.models import StoredNotice
+from common.db import sql
+from common.db.chunks import batches
+
+# SQLite limits the number of values in a statement.
+_ROWS_A_STATEMENT = 200
+
+
+def insert(model: type[StoredNotice], rows: Iterable[sql.Row], push_services: Sequence[str] = ()) -> None:
+    """Store the rows in order, given by field name.
+
+    With `push_services`, store each once for every device that its recipient has registered with one of them.
+    """
+    for batch in batches(rows, _ROWS_A_STATEMENT):
+        values = [value for place, row in enumerate(batch) for value in (place, *row.values())]
+        statement = _statement(model, tuple(batch[0]), len(batch), len(push_services), connection.vendor)
+        sql.execute(statement, [*values, *push_services])
+
+
+@lru_cache(maxsize=256)
+def _statement(model: Any, names: tuple[str, ...], rows: int, services: int, vendor: str) -> str:
+    fields = [*map(model._meta.get_field, names)]
+    casts = ["int", *(field.db_type(connection) for field in fields)]
+    row = ", ".join(f"%s::{type}" if vendor == "postgresql" else "%s" for type in casts)
+    columns, devices = {field.column: f"notice.{field.name}" for field in fields}, ""
+    if services:
+        columns |= {"device_id": "device.id", "queue": "device.push_queue"}
+        devices = f"""JOIN {Device._meta.db_table} AS device
+            ON device.player_id = notice.recipient_id AND device.push_service IN ({sql.marks(services)})"""
+    return f"""
+        INSERT INTO {model._meta.db_table} ({", ".join(columns)})
+        WITH notice (place, {", ".join(names)}) AS (VALUES {", ".join([f"({row})"] * rows)})
+        SELECT {", ".join(columns.values())} FROM notice {devices}
+        ORDER BY notice.place
+    """

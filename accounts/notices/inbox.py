@@ -10,12 +10,11 @@ from django.utils import translation
 from django.utils.translation import gettext_noop
 
 from accounts.models import Player
-from accounts.notices import types, wording
+from accounts.notices import store, types, wording
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from accounts.player_stream import Stream
 from common import ids, times
-from common.db import sql
 from common.errors import Invalid
 from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 
@@ -28,7 +27,7 @@ class Inbox:
 
     def store(self, notices: Sequence[Notice]) -> None:
         rows = [InboxEntry.columns(notice) | {"id": UUID(ids.ordered_id()), "is_read": False} for notice in notices]
-        sql.insert(InboxEntry, rows)
+        store.insert(InboxEntry, rows)
         for row in rows:
             arrivals.publish(str(row["recipient_id"]), Arrival(str(row["id"])))
 
@@ -91,7 +90,4 @@ def show(entries: Sequence[InboxEntry], language: str | None = None) -> list[dic
 
 @periodic("old_notices", every=timedelta(hours=1))
 def drop_old() -> Steps:
-    """And those for erased players, whom a match that goes on still counts among its own."""
-    erased = Player._base_manager.filter(deleted_at__gt=times.now() - KEPT).values("id")
-    for stale in (Q(created_at__lte=times.now() - KEPT), Q(recipient_id__in=erased)):
-        yield from delete_in_steps(InboxEntry.objects.filter(stale))
+    return delete_in_steps(InboxEntry.objects.filter(created_at__lte=times.now() - KEPT))

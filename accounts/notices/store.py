@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import connection
 
-from accounts.models import Device
+from accounts.models import Device, Player
 from accounts.notices.models import StoredNotice
 from common.db import sql
 from common.db.chunks import batches
@@ -16,7 +16,7 @@ _ROWS_A_STATEMENT = 200
 
 
 def insert(model: type[StoredNotice], rows: Iterable[sql.Row], push_services: Sequence[str] = ()) -> None:
-    """Store the rows in order, given by field name.
+    """Store the rows in order, given by field name, except those to erased players, whom a match may still count.
 
     With `push_services`, store each once for every device that its recipient has registered with one of them.
     """
@@ -40,5 +40,6 @@ def _statement(model: Any, names: tuple[str, ...], rows: int, services: int, ven
         INSERT INTO {model._meta.db_table} ({", ".join(columns)})
         WITH notice (place, {", ".join(names)}) AS (VALUES {", ".join([f"({row})"] * rows)})
         SELECT {", ".join(columns.values())} FROM notice {devices}
+        JOIN {Player._meta.db_table} AS player ON player.id = notice.recipient_id AND player.deleted_at IS NULL
         ORDER BY notice.place
     """

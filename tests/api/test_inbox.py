@@ -3,11 +3,14 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from accounts.notices import inbox, posting
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from common import times
+from games.models import Notification
 from games.store import append
 from tests.support.client import LOCAL, ME, befriend, invalid, ok, play_out
 from tests.support.jobs import finish
@@ -105,7 +108,7 @@ def test_notices_are_kept_for_ninety_days(ana, clock):
 
 
 def test_export_erasure_and_merging_cover_the_inbox(api, ana, bia):
-    account, caio = api.register(name="Dora"), api.guest()
+    account = api.register(name="Dora")
     befriend(ana, bia), befriend(ana, account)
     ok(account.post("/me/merge", {"token": ana.token}))
     assert [notice["title"] for notice in notices(bia) + notices(account)] == [
@@ -113,7 +116,20 @@ def test_export_erasure_and_merging_cover_the_inbox(api, ana, bia):
         "Bia is now your friend",
     ]
     assert ok(bia.get("/me/export"))["inbox"] == notices(bia)
-    match = account.against(bia, caio)
     ok(bia.post("/me/delete"), 204)
-    caio.do(match, "resign"), finish(inbox.drop_old)
-    assert not InboxEntry.objects.filter(recipient_id=bia.id).exists()
+    assert not InboxEntry.objects.exists()
+
+
+def test_nothing_is_stored_for_an_erased_player_whose_match_goes_on(api, ana, bia, settings):
+    match = ana.against(bia, caio := api.guest())
+    ok(bia.post("/me/delete"), 204)
+    settings.WEBHOOK_URL, settings.WEBHOOK_TAKES_ALL = "http://127.0.0.1", True
+    caio.do(match, "resign")
+    for model in (InboxEntry, Notification):
+        assert [(row.type, str(row.recipient_id)) for row in model.objects.all()] == [("match_finished", ana.id)]
+
+
+def test_storing_a_notice_asks_the_database_nothing(ana):
+    with CaptureQueriesContext(connection) as queries:
+        write(ana, "Hello")
+    assert [query["sql"].split()[0] for query in queries] == ["INSERT"]

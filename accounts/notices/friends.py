@@ -1,23 +1,21 @@
 """Tell a player of a friend request, or that theirs was accepted."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.utils.translation import gettext_noop
 
 from accounts.models import FriendState
-from accounts.notices import inbox, posting
+from accounts.notices import interactions, posting
 from accounts.notices.notice import Notice
 from accounts.notices.types import NoticeType, Words, declare
 from accounts.services.social import friends
 from common import times
 
-# Asking again, after a refusal or a withdrawal, is not told for this long.
-PEACE = timedelta(days=1)
-
 
 def tell_of_request(player: str, other: str, **signal: Any) -> None:
-    if not inbox.has_heard(other, "friend_request", player, times.now() - PEACE):
+    """Notify once a day, however often the player asks again after a refusal or a withdrawal."""
+    if other not in interactions.latest("friend_request", player, since=times.now() - interactions.DAY):
+        interactions.record("friend_request", player, [other])
         posting.post([Notice("friend_request", other, times.now(), player)])
 
 

@@ -68,11 +68,6 @@ def mark_read(player: str, until: str | None = None) -> None:
     entries.update(is_read=True)
 
 
-def has_heard(recipient: str, type: str, player: str, since: datetime) -> bool:
-    """Whether the recipient was given such a notice from the player."""
-    return of(recipient).filter(type=type, player_id=player, created_at__gt=since).exists()
-
-
 def show(entries: Sequence[InboxEntry], language: str | None = None) -> list[dict[str, Any]]:
     """One player's entries. Without `language`, they are worded in that player's."""
     if entries and language is None:

@@ -81,6 +81,19 @@ class PushDelivery(StoredNotice, Delivery):
         ]
 
 
+class Interaction(models.Model):
+    """Something that one player lately did to another, as daily limits count it. Its ids are not constraints either."""
+
+    kind = models.CharField(max_length=32)
+    player_id = models.UUIDField()
+    recipient_id = models.UUIDField(db_index=True)
+    created_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["player_id", "kind", "created_at"], name="interaction_from")]
+
+
 class VapidKey(models.Model):
     """There is one row. Browsers' subscriptions work only with the key that they were made for."""
 

@@ -1,12 +1,15 @@
 """What this app holds about a player."""
 
+from functools import partial
 from typing import Any
+
+from django.db.models import Q
 
 from accounts import data_registry
 from accounts.data_registry import PersonalData
 from accounts.models import Player
 from accounts.notices import inbox, types
-from accounts.notices.models import InboxEntry, PushDelivery
+from accounts.notices.models import InboxEntry, Interaction, PushDelivery
 from common.db.chunks import pages_of
 
 
@@ -25,12 +28,16 @@ def _erase_inbox(player: Player) -> None:
     InboxEntry.objects.filter(player_id=player.id, type__in=_erased_with_player()).delete()
 
 
-def _merge_inbox(guest: Player, player: Player) -> None:
-    """What either was told of the other is dropped."""
+def _merge(model: type[InboxEntry | Interaction], guest: Player, player: Player) -> None:
+    """Give the guest's rows to the player, and drop those between the two."""
     both = (guest.id, player.id)
-    InboxEntry.objects.filter(recipient_id__in=both, player_id__in=both).delete()
-    InboxEntry.objects.filter(recipient_id=guest.id).update(recipient_id=player.id)
-    InboxEntry.objects.filter(player_id=guest.id).update(player_id=player.id)
+    model.objects.filter(recipient_id__in=both, player_id__in=both).delete()
+    model.objects.filter(recipient_id=guest.id).update(recipient_id=player.id)
+    model.objects.filter(player_id=guest.id).update(player_id=player.id)
+
+
+def _erase_interactions(player: Player) -> None:
+    Interaction.objects.filter(Q(player_id=player.id) | Q(recipient_id=player.id)).delete()
 
 
 def _erase_pushes(player: Player) -> None:
@@ -47,7 +54,10 @@ def _merge_pushes(guest: Player, player: Player) -> None:
 data_registry.register(
     "notices",
     [
-        PersonalData([InboxEntry], _export_inbox, _erase_inbox, _merge_inbox),
+        PersonalData([InboxEntry], _export_inbox, _erase_inbox, partial(_merge, InboxEntry)),
+        PersonalData(
+            [Interaction], "These last two days, and repeat notices.", _erase_interactions, partial(_merge, Interaction)
+        ),
         PersonalData([PushDelivery], "These last a day at most, and repeat other news.", _erase_pushes, _merge_pushes),
     ],
 )

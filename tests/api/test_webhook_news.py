@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from accounts.notices.models import InboxEntry
+from accounts.notices.models import Interaction
 from common.db import sql
 from games.models import Notification, Reminder
 from games.services.notices import reminders
@@ -126,7 +126,7 @@ def test_a_rematch_is_not_posted_to_one_who_has_declined_it_or_another_today(api
         return {body["player"] for body in posted()}
 
     assert told_of_another() == {caio.id, dora.id}
-    InboxEntry.objects.update(created_at=clock.now() - timedelta(days=1, seconds=1))
+    Interaction.objects.update(created_at=clock.now() - timedelta(days=1, seconds=1))
     assert told_of_another() == {bia.id, caio.id, dora.id}
 
 

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, OuterRef
 
 from accounts.models import Player
-from accounts.notices import posting
+from accounts.notices import interactions, posting
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from accounts.services.social import conduct, friends
@@ -20,7 +19,6 @@ from games.engine.events import Hold, Json
 from games.services import queries
 
 MOST_HELD = 7
-_DAY = timedelta(days=1)
 
 
 class AlreadyChallenged(Problem):
@@ -59,6 +57,7 @@ def issue(host: str, held: Sequence[Hold], match_id: str) -> None:
     _check_none_waits(host, players)
     if strangers and settings.RATE_LIMITS:
         _check_allowance(host, strangers)
+    interactions.record("challenge", host, players)
     tell(host, held, match_id)
 
 
@@ -95,12 +94,10 @@ def _check_none_waits(host: str, players: Sequence[str]) -> None:
 
 
 def _check_allowance(host: str, strangers: set[str]) -> None:
-    """The notices say whom the host has challenged. A rematch's has a detail."""
     now = times.now()
-    told = InboxEntry.objects.filter(player_id=host, type="challenge", detail="", created_at__gt=now - _DAY)
-    last = {str(player): at for player, at in told.values_list("recipient_id").annotate(Max("created_at"))}
+    last = interactions.latest("challenge", host, since=now - interactions.DAY)
     others = last.keys() - strangers - friends.among(host, last)
     if (excess := len(others) + len(strangers) - limits.STRANGERS_CHALLENGED) > 0:
-        room_at = sorted(last[player] for player in others)[excess - 1] + _DAY
+        room_at = sorted(last[player] for player in others)[excess - 1] + interactions.DAY
         detail = gettext_noop("In a day you can challenge %(most)s people who are not your friends.")
         raise RateLimited(math.ceil((room_at - now).total_seconds()), detail, most=limits.STRANGERS_CHALLENGED)

@@ -1,12 +1,11 @@
 """Whom a change to a match concerns. Their notices are written with it, and sent after it."""
 
 from collections.abc import Callable, Iterator
-from datetime import timedelta
 from functools import partial
 
 from django.utils.translation import gettext_noop
 
-from accounts.notices import inbox, posting
+from accounts.notices import interactions, posting
 from accounts.notices.notice import Notice
 from accounts.notices.types import NoticeType, Words, declare
 from common.errors import NotFound
@@ -16,14 +15,18 @@ from games.engine.state import UNFINISHED, Match
 from games.store import log
 from games.store.projections import Projection, Write
 
-# After declining, a player gets no push from that challenger for this long.
-PEACE = timedelta(days=1)
-
 
 class Notifications(Projection):
     def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
         notices = posting.wanted(_notices(before, draft.match, cause))
-        return partial(posting.post, notices) if notices else None
+        return partial(_store, notices) if notices else None
+
+
+def _store(notices: list[Notice]) -> None:
+    posting.post(notices)
+    for notice in notices:
+        if notice.type == "challenge_declined":
+            interactions.record("challenge_declined", str(notice.player), [notice.recipient])
 
 
 def about(match: Match, type: str, recipient: str, cause: str | None = None, detail: str = "") -> Notice:
@@ -90,9 +93,8 @@ def _is_a_welcome_challenge(notice: Notice, match: Match) -> bool:
 
 
 def _has_declined(notice: Notice) -> bool:
-    """This offer, or another of its maker's in the day before."""
-    since = notice.at - PEACE
-    return notice.player is not None and inbox.has_heard(notice.player, "challenge_declined", notice.recipient, since)
+    """Whether the recipient has declined this offer, or another of its maker's in the day before."""
+    return notice.player in interactions.latest("challenge_declined", notice.recipient, notice.at - interactions.DAY)
 
 
 def _judge(holds: Callable[[Notice, Match], bool], notice: Notice) -> bool:

@@ -11,7 +11,7 @@ class GamesConfig(AppConfig):
     def ready(self) -> None:
         # Importing a module also declares its jobs.
         from accounts import signals
-        from accounts.notices import posting
+        from accounts.notices import dispatch
         from games.services.account import bans, blocks, deletion, merge, sign_outs  # noqa: F401
         from games.services.lobby import quick_matches, rematches  # noqa: F401
         from games.services.notices import match_notices, reminders, webhook  # noqa: F401
@@ -21,11 +21,11 @@ class GamesConfig(AppConfig):
         projections.register(
             listing.Listing(),
             Statistics(),
-            match_notices.Notifications(),
+            match_notices.MatchNotices(),
             quick_matches.ShortClocks(),
             blocks.BlockedSeats(),
         )
-        posting.register(webhook.Relay())
+        dispatch.register(webhook.WebhookChannel())
         signals.banned.connect(bans.on_ban)
         signals.blocked.connect(blocks.on_block)
         signals.signed_out.connect(sign_outs.on_sign_out)

@@ -6,10 +6,10 @@ class NoticesConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import signals
-        from accounts.notices import friends, inbox, posting, staff  # noqa: F401
-        from accounts.notices.push.outlet import Push
+        from accounts.notices import dispatch, friends, inbox, staff  # noqa: F401
+        from accounts.notices.push.channel import PushChannel
 
-        posting.register(inbox.Inbox())
-        posting.register(Push())
-        signals.friend_asked.connect(friends.tell_of_request)
-        signals.friend_accepted.connect(friends.tell_of_acceptance)
+        dispatch.register(inbox.InboxChannel())
+        dispatch.register(PushChannel())
+        signals.friend_asked.connect(friends.notify_of_request)
+        signals.friend_accepted.connect(friends.notify_of_acceptance)

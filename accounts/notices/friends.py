@@ -5,22 +5,22 @@ from typing import Any
 from django.utils.translation import gettext_noop
 
 from accounts.models import FriendState
-from accounts.notices import interactions, posting
+from accounts.notices import dispatch, interactions
 from accounts.notices.notice import Notice
 from accounts.notices.types import NoticeType, Words, declare
 from accounts.services.social import friends
 from common import times
 
 
-def tell_of_request(player: str, other: str, **signal: Any) -> None:
+def notify_of_request(player: str, other: str, **signal: Any) -> None:
     """Notify once a day, however often the player asks again after a refusal or a withdrawal."""
     if other not in interactions.latest("friend_request", player, since=times.now() - interactions.DAY):
         interactions.record("friend_request", player, [other])
-        posting.post([Notice("friend_request", other, times.now(), player)])
+        dispatch.post([Notice("friend_request", other, times.now(), player)])
 
 
-def tell_of_acceptance(player: str, other: str, **signal: Any) -> None:
-    posting.post([Notice("friend_accepted", other, times.now(), player)])
+def notify_of_acceptance(player: str, other: str, **signal: Any) -> None:
+    dispatch.post([Notice("friend_accepted", other, times.now(), player)])
 
 
 def _stands(notice: Notice, state: str) -> bool:

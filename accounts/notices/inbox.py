@@ -21,7 +21,7 @@ from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 KEPT = timedelta(days=90)
 
 
-class Inbox:
+class InboxChannel:
     def takes(self, notice: Notice) -> bool:
         return types.declared[notice.type].in_inbox
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import data_registry
 from accounts.api.shapes import ProfileChange
 from accounts.models import ERASED_NAME, Player
-from accounts.notices import posting
+from accounts.notices import dispatch
 from accounts.notices.notice import Notice
 from accounts.services import staff
 from accounts.services.auth import devices
@@ -156,7 +156,7 @@ class PlayerAdmin(PlayerScreen):
         warn=_as_a_reader,
     )
     def message(self, request: HttpRequest, player: Player, reason: str, text: str) -> list[Change]:
-        posting.post([Notice("staff_message", str(player.id), times.now(), detail=text)])
+        dispatch.post([Notice("staff_message", str(player.id), times.now(), detail=text)])
         return [(_("message"), text)]
 
     @staff_action(

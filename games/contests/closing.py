@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 
-from accounts.notices import posting
+from accounts.notices import dispatch
 from accounts.notices.notice import Notice
 from common import times
 from common.runtime.jobs.kinds import Steps, each, job
@@ -51,6 +51,6 @@ def _tell_some(contest_id: UUID) -> bool:
     contest = Contest.objects.select_for_update(no_key=True).get(id=contest_id)
     untold = contest.entrants.filter(player_id__gt=contest.told_until or UUID(int=0)).order_by("player_id")
     if players := [*untold.values_list("player_id", flat=True)[:TOLD_AT_ONCE]]:
-        posting.post([Notice("contest_ended", str(one), times.now(), contest=str(contest_id)) for one in players])
+        dispatch.post([Notice("contest_ended", str(one), times.now(), contest=str(contest_id)) for one in players])
         Contest.objects.filter(id=contest_id).update(told_until=players[-1])
     return bool(players)

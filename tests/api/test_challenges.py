@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.models import Player
-from accounts.notices import posting
+from accounts.notices import dispatch
 from accounts.notices.models import InboxEntry
 from accounts.services.social import conduct, friends
 from common import limits
@@ -60,7 +60,7 @@ def test_declining_cancels_and_tells_the_host(ana, bia, how):
 
     again = challenge(ana, bia)
     notice = InboxEntry.objects.get(match_id=again["id"]).notice
-    assert not posting.is_worth_sending(notice, Player.objects.get(id=bia.id))
+    assert not dispatch.is_worth_sending(notice, Player.objects.get(id=bia.id))
 
 
 def test_a_declined_seat_opens_to_the_public(api, ana, bia, caio):

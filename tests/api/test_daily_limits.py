@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from accounts.models import Player
-from accounts.notices import interactions, posting
+from accounts.notices import dispatch, interactions
 from accounts.notices.models import InboxEntry, Interaction
 from accounts.notices.notice import Notice
 from common import limits, times
@@ -31,7 +31,7 @@ def ask_and_withdraw(player, other):
 
 def is_pushed(match, player):
     notice = InboxEntry.objects.get(match_id=match["id"], recipient_id=player.id).notice
-    return posting.is_worth_sending(notice, Player.objects.get(id=player.id))
+    return dispatch.is_worth_sending(notice, Player.objects.get(id=player.id))
 
 
 def recorded():
@@ -97,11 +97,11 @@ def test_they_follow_a_merge_and_go_with_an_erasure(api, ana, bia):
 def test_the_migration_takes_them_from_the_inbox_and_drops_erased_players_notices(api, ana, bia):
     gone, now = api.guest(), times.now()
     kinds = ["challenge", "challenge_declined", "friend_request"]
-    posting.post([Notice(type, bia.id, now - timedelta(hours=23), ana.id) for type in [*kinds, "friend_accepted"]])
-    posting.post(
+    dispatch.post([Notice(type, bia.id, now - timedelta(hours=23), ana.id) for type in [*kinds, "friend_accepted"]])
+    dispatch.post(
         [Notice("challenge", ana.id, now, bia.id, detail="rematch"), Notice("challenge", gone.id, now, bia.id)]
     )
-    posting.post(
+    dispatch.post(
         [Notice("challenge", ana.id, now - timedelta(days=3), bia.id), Notice("challenge", ana.id, now, gone.id)]
     )
     Player.objects.filter(id=gone.id).update(deleted_at=now)

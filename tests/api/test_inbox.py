@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.notices import inbox, posting
+from accounts.notices import dispatch, inbox
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from common import times
@@ -21,7 +21,7 @@ def notices(player, **options):
 
 
 def write(player, text):
-    posting.post([Notice("staff_message", player.id, times.now(), detail=text)])
+    dispatch.post([Notice("staff_message", player.id, times.now(), detail=text)])
 
 
 def test_a_finished_match_is_told_to_the_seated_who_did_not_end_it(api, ana, bia):
@@ -43,14 +43,14 @@ def test_a_match_that_time_ends_is_told_to_all_and_ones_own_last_move_to_nobody(
 
 
 def test_a_notice_is_stored_with_its_change_or_not_at_all(ana, bia, monkeypatch):
-    match, store = ana.against(bia), inbox.Inbox.store
+    match, store = ana.against(bia), inbox.InboxChannel.store
 
     def store_and_fail(self, found):
         store(self, found)
         raise append.Overtaken
 
     with monkeypatch.context() as patched:
-        patched.setattr(inbox.Inbox, "store", store_and_fail)
+        patched.setattr(inbox.InboxChannel, "store", store_and_fail)
         assert bia.command(match, "resign", key="once").status_code == 500
     assert (notices(ana), ana.fetch(match)["status"]) == ([], "playing")
     ok(bia.command(match, "resign", key="once")), ok(bia.command(match, "resign", key="once"))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from accounts.notices import posting, types
+from accounts.notices import dispatch, types
 from accounts.notices.notice import Notice
 from accounts.notices.types import NoticeType, Words
 from common import times
@@ -36,7 +36,7 @@ def give(services, ana, bia, clock, settings):
 
         def give():
             ok(ana.post("/me/inbox/read"), 204)
-            posting.post([Notice("gift", ana.id, times.now(), bia.id, detail="5")])
+            dispatch.post([Notice("gift", ana.id, times.now(), bia.id, detail="5")])
             deliver()
             claimed = webhook.worker.claim()
             webhook.worker.settle([webhook.worker.attempt(*one) for one in claimed])
@@ -106,4 +106,4 @@ def test_a_name_is_declared_once_and_before_it_is_posted(ana):
     with pytest.raises(ValueError, match="'challenge' is declared twice"):
         types.declare(GIFT._replace(name="challenge"))
     with pytest.raises(KeyError, match="gift"):
-        posting.post([Notice("gift", ana.id, times.now())])
+        dispatch.post([Notice("gift", ana.id, times.now())])

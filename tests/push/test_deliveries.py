@@ -7,11 +7,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Device, Player
-from accounts.notices import posting
+from accounts.notices import dispatch
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import delivering
-from accounts.notices.push.outlet import Push
+from accounts.notices.push.channel import PushChannel
 from common import times
 from common.db import sql
 from common.runtime.jobs.worker import LEASE
@@ -36,7 +36,7 @@ def types(service):
 
 
 def test_without_the_setting_no_notice_is_taken(ana):
-    assert not Push().takes(Notice("your_turn", ana.id, times.now()))
+    assert not PushChannel().takes(Notice("your_turn", ana.id, times.now()))
     assert ok(ana.get("/app")).items() >= {"push_services": [], "web_push_key": None}.items()
 
 
@@ -138,7 +138,7 @@ def test_500_notices_are_stored_in_a_few_statements_and_none_asks_anything(servi
     Device.objects.bulk_create(Device(player=one, token_hash=one.id.hex, **columns) for one in players[1:])
     notices = [Notice("contest_ended", str(one.id), times.now(), contest=MATCH, detail="'%s") for one in players]
     with sql.transaction(), CaptureQueriesContext(connection) as queries:
-        Push().store(notices)
+        PushChannel().store(notices)
     assert [query["sql"].split()[0] for query in queries] == ["INSERT"] * 3
     assert [row.notice for row in PushDelivery.objects.order_by("id")] == notices[1:]
 
@@ -194,7 +194,7 @@ def test_the_export_has_the_registration_and_an_erasure_leaves_nothing(services,
     assert device.items() >= {"push_service": "web", "push_token": body["token"], "push_answer": "201"}.items()
     assert device["pushed_at"]
     tell(ana)
-    posting.post([Notice("friend_request", bia.id, times.now(), ana.id)])
+    dispatch.post([Notice("friend_request", bia.id, times.now(), ana.id)])
     ok(ana.post("/me/delete"), 204)
     assert not PushDelivery.objects.exists()
     assert body["token"] not in str(dump()) and body["keys"]["auth"] not in str(dump())

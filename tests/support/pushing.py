@@ -1,6 +1,6 @@
 """Do in this thread what a server's push workers would."""
 
-from accounts.notices import posting
+from accounts.notices import dispatch
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import delivering
@@ -10,7 +10,7 @@ from tests.support.jobs import due_workers
 
 
 def tell(player, type="staff_message", /, **fields):
-    posting.post([Notice(type, player.id, times.now(), **{"detail": "Hello"} | fields)])
+    dispatch.post([Notice(type, player.id, times.now(), **{"detail": "Hello"} | fields)])
 
 
 def deliver():

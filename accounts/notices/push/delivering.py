@@ -13,7 +13,7 @@ from django.db.models.functions import Concat
 from django.utils import translation
 
 from accounts.models import Device
-from accounts.notices import posting, wording
+from accounts.notices import dispatch, wording
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import message, sending
@@ -74,7 +74,7 @@ def _prepare(delivery: PushDelivery) -> Sending | None:
     devices = Device.objects.select_related("player").filter(push_service__isnull=False, player__deleted_at=None)
     if (device := devices.filter(id=delivery.device_id).first()) is None:
         return None
-    if not posting.is_worth_sending(notice := _notice_for(device, delivery), device.player):
+    if not dispatch.is_worth_sending(notice := _notice_for(device, delivery), device.player):
         return None
     row = PushDelivery.objects.filter(id=delivery.id)
     if device.push_queue != delivery.queue or not _clear_the_way(delivery):

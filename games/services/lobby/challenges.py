@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef
 
 from accounts.models import Player
-from accounts.notices import interactions, posting
+from accounts.notices import dispatch, interactions
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from accounts.services.social import conduct, friends
@@ -58,16 +58,16 @@ def issue(host: str, held: Sequence[Hold], match_id: str) -> None:
     if strangers and settings.RATE_LIMITS:
         _check_allowance(host, strangers)
     interactions.record("challenge", host, players)
-    tell(host, held, match_id)
+    notify(host, held, match_id)
 
 
-def tell(challenger: str, held: Sequence[Hold], match_id: str, detail: str = "") -> None:
+def notify(challenger: str, held: Sequence[Hold], match_id: str, detail: str = "") -> None:
     now = times.now()
     # Offering and withdrawing over and over must not fill an inbox.
     stands = models.HeldSeat.objects.filter(match_id=OuterRef("match_id"), player_id=OuterRef("recipient_id"))
     unread = InboxEntry.objects.filter(recipient_id__in=[hold.player for hold in held], is_read=False)
     unread.filter(~Exists(stands), player_id=challenger, type="challenge", detail=detail).delete()
-    posting.post([Notice("challenge", hold.player, now, challenger, match_id, None, detail, 1) for hold in held])
+    dispatch.post([Notice("challenge", hold.player, now, challenger, match_id, None, detail, 1) for hold in held])
 
 
 def _invalid(hold: Hold, message: str) -> Invalid:

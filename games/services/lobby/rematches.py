@@ -69,7 +69,7 @@ def _offer(sender: Sender, played: Match) -> Outcome:
 
         commands.change(played.id, unless_superseded, Sender(sender.player))
         sql.insert(models.Rematch, [{"match_id": UUID(rematch_id), "follows_id": UUID(played.id)}])
-        challenges.tell(sender.player, setup.held, rematch_id, "rematch")
+        challenges.notify(sender.player, setup.held, rematch_id, "rematch")
 
     return commands.create(setup, sender, local_names=local_names, together=link)
 

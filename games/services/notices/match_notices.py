@@ -5,7 +5,7 @@ from functools import partial
 
 from django.utils.translation import gettext_noop
 
-from accounts.notices import interactions, posting
+from accounts.notices import dispatch, interactions
 from accounts.notices.notice import Notice
 from accounts.notices.types import NoticeType, Words, declare
 from common.errors import NotFound
@@ -16,14 +16,14 @@ from games.store import log
 from games.store.projections import Projection, Write
 
 
-class Notifications(Projection):
+class MatchNotices(Projection):
     def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
-        notices = posting.wanted(_notices(before, draft.match, cause))
+        notices = dispatch.wanted(_notices(before, draft.match, cause))
         return partial(_store, notices) if notices else None
 
 
 def _store(notices: list[Notice]) -> None:
-    posting.post(notices)
+    dispatch.post(notices)
     for notice in notices:
         if notice.type == "challenge_declined":
             interactions.record("challenge_declined", str(notice.player), [notice.recipient])

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import DurationField, Exists, ExpressionWrapper, F, OuterRef
 
-from accounts.notices import posting
+from accounts.notices import dispatch
 from accounts.notices.notice import Notice
 from common import times
 from common.runtime import tasks
@@ -21,7 +21,7 @@ from games.store import log
 @periodic("reminders", every=timedelta(seconds=30))
 def warn_of_low_clocks() -> Steps:
     now = times.now()
-    if not posting.wanted([Notice("clock_low", "", now)]):
+    if not dispatch.wanted([Notice("clock_low", "", now)]):
         return
     models.Reminder.objects.filter(deadline__lt=now).delete()
     quarter = ExpressionWrapper(F("clock_seconds") * timedelta(seconds=0.25), DurationField())
@@ -39,4 +39,4 @@ def _warn(match: Match, deadline: datetime) -> None:
     """Once for each deadline."""
     if models.Reminder.objects.get_or_create(match_id=match.id, deadline=deadline)[1]:
         notice = match_notices.about(match, "clock_low", match_notices.mover_of(match))
-        posting.post([notice._replace(at=times.now())])
+        dispatch.post([notice._replace(at=times.now())])

@@ -11,7 +11,7 @@ from django.utils import translation
 from standardwebhooks import Webhook
 
 from accounts.models import Player
-from accounts.notices import posting, store, types, wording
+from accounts.notices import dispatch, store, types, wording
 from accounts.notices.notice import Notice
 from common import ids, times
 from common.runtime.jobs.deliveries import DeliveryWorker, GiveUp, Sending, TryLater, queue_for, retry_after
@@ -20,7 +20,7 @@ from games.models import Notification
 TIMEOUT_SECONDS = 20
 
 
-class Relay:
+class WebhookChannel:
     def takes(self, notice: Notice) -> bool:
         wanted = settings.WEBHOOK_TAKES_ALL or types.declared[notice.type].webhook_by_default
         # A rematch offer is posted as its `rematch_created`.
@@ -35,7 +35,7 @@ class Relay:
 
 def _prepare(notification: Notification) -> Sending | None:
     notice, player = notification.notice, Player.objects.filter(id=notification.recipient_id).first()
-    if player is None or not posting.is_worth_sending(notice, player):
+    if player is None or not dispatch.is_worth_sending(notice, player):
         return None
     with translation.override(player.language):
         (words,) = wording.word([notice])

@@ -12,7 +12,7 @@ from common import times
 from common.db import sql
 
 
-class Push:
+class PushChannel:
     def takes(self, notice: Notice) -> bool:
         return bool(settings.PUSH) and types.declared[notice.type].pushed
 

@@ -8,29 +8,29 @@ from accounts.notices import types
 from accounts.notices.notice import Notice
 
 
-class Outlet(Protocol):
+class Channel(Protocol):
     def takes(self, notice: Notice) -> bool:
         """Without asking the database, since a move may be waiting."""
 
     def store(self, notices: Sequence[Notice]) -> None: ...
 
 
-_outlets: dict[type, Outlet] = {}
+_channels: dict[type, Channel] = {}
 
 
-def register(outlet: Outlet) -> None:
-    _outlets[type(outlet)] = outlet
+def register(channel: Channel) -> None:
+    _channels[type(channel)] = channel
 
 
 def wanted(notices: Iterable[Notice]) -> list[Notice]:
-    return [notice for notice in notices if any(outlet.takes(notice) for outlet in _outlets.values())]
+    return [notice for notice in notices if any(channel.takes(notice) for channel in _channels.values())]
 
 
 def post(notices: Sequence[Notice]) -> None:
     """In the transaction that stores what they tell of."""
-    for outlet in _outlets.values():
-        if taken := [*filter(outlet.takes, notices)]:
-            outlet.store(taken)
+    for channel in _channels.values():
+        if taken := [*filter(channel.takes, notices)]:
+            channel.store(taken)
 
 
 def is_worth_sending(notice: Notice, recipient: Player) -> bool:

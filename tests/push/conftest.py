@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.notices.push import wire
+from accounts.notices.push import transport
 from config.env import push_services
 from tests.support.push_services import PushServices
 
@@ -18,7 +18,7 @@ def services(stand_ins, settings, monkeypatch, clock):
         monkeypatch.setenv(name, value)
     settings.PUSH = push_services.push()
     yield stand_ins
-    wire.hang_up()
+    transport.close_connection()
 
 
 @pytest.fixture(params=["apns", "fcm", "web"])

@@ -6,7 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from accounts.models import Device
-from accounts.notices.push import delivering, web, wire
+from accounts.notices.push import delivering, transport, web
 from accounts.notices.push.setup import WebSetup
 from tests.support.client import ok
 from tests.support.push_services import decoded, encoded, fcm_error, reply
@@ -176,7 +176,7 @@ def test_a_dead_service_is_tried_ever_more_slowly_for_a_day(services, ana, clock
 
 
 def test_a_service_that_hangs_is_tried_again(services, ana, monkeypatch):
-    monkeypatch.setattr(wire, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.2)
     services.apns.register(ana)
     services.apns.flowing.clear()
     tell(ana)

@@ -17,7 +17,7 @@ class Answer(NamedTuple):
     gone_since: datetime | None = None  # drop the token, unless it was registered after this
 
 
-class Setback(Exception):
+class TemporaryFailure(Exception):
     """The push did not get as far as an answer from its service. It is tried again."""
 
     def __init__(self, text: str, pause: timedelta = SHORT_PAUSE) -> None:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import orjson
 
-from accounts.notices.push import wire
+from accounts.notices.push import transport
 from accounts.notices.push.answers import SHORT_PAUSE, Answer
 from accounts.notices.push.credentials import Credentials
 from accounts.notices.push.message import Address, Message
@@ -32,14 +32,14 @@ def send(setup: ApnsSetup, address: Address, message: Message) -> Answer:
     } | delivery_headers(message)
     aps = {"alert": {"title": message.title, "body": message.text}, "sound": "default"}
     began = times.now()
-    reply = wire.post(f"{setup.url}/3/device/{address.token}", headers, orjson.dumps({"aps": aps} | message.data))
+    reply = transport.post(f"{setup.url}/3/device/{address.token}", headers, orjson.dumps({"aps": aps} | message.data))
     text = reply.describe(reason := reply.body.get("reason"), _CAUSES)
     if reply.status == 410:
         return Answer(text, gone_since=_moment(reply.body.get("timestamp")) or began)
     if pause := reply.pause_if_busy(AFTER_A_5XX):
         return Answer(text, pause=pause)
     if reason in ("ExpiredProviderToken", "IdleTimeout"):
-        wire.hang_up()
+        transport.close_connection()
         return Answer(text, pause=SHORT_PAUSE)
     return Answer(text, reply.is_success)
 

@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 import jwt
 import orjson
 
-from accounts.notices.push import apns, wire
-from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, Answer, Setback
+from accounts.notices.push import apns, transport
+from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, Answer, TemporaryFailure
 from accounts.notices.push.credentials import Credentials
 from accounts.notices.push.message import Address, Message
 from accounts.notices.push.setup import FcmSetup
@@ -30,7 +30,7 @@ _CAUSES = {
 def send(setup: FcmSetup, address: Address, message: Message) -> Answer:
     headers = {"authorization": f"Bearer {_access_token.get(setup)}", "content-type": "application/json"}
     began, body = times.now(), orjson.dumps({"message": _body(address, message)})
-    reply = wire.post(f"{setup.url}/v1/projects/{setup.project_id}/messages:send", headers, body)
+    reply = transport.post(f"{setup.url}/v1/projects/{setup.project_id}/messages:send", headers, body)
     code, status = _error_in(reply.body)
     text = reply.describe(code or status, _CAUSES)
     # A bare 404 may only mean a wrong project.
@@ -71,10 +71,10 @@ def _access_token(setup: FcmSetup) -> tuple[str, timedelta]:
     claims = {"iss": setup.client_email, "scope": SCOPE, "aud": setup.token_uri, "iat": now, "exp": now + 3600}
     assertion = jwt.encode(claims, setup.pem, "RS256", headers={"kid": setup.key_id} if setup.key_id else None)
     form = urlencode({"grant_type": "urn:ietf:params:oauth:grant-type:jwt-bearer", "assertion": assertion})
-    reply = wire.post(setup.token_uri, {"content-type": "application/x-www-form-urlencoded"}, form.encode())
+    reply = transport.post(setup.token_uri, {"content-type": "application/x-www-form-urlencoded"}, form.encode())
     token, seconds = reply.body.get("access_token"), reply.body.get("expires_in")
     if not (reply.is_success and isinstance(token, str) and re.fullmatch("[!-~]+", token)):
         # A wrong key is tried again too, so that mending the setting sends what has waited.
         text = reply.describe(reply.body.get("error"), _CAUSES)
-        raise Setback(f"no access token, {text}", reply.pause(AFTER_A_429))
+        raise TemporaryFailure(f"no access token, {text}", reply.pause(AFTER_A_429))
     return token, timedelta(seconds=min(seconds, 3600) if isinstance(seconds, int) else 3600) * 0.9

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from accounts.models import Device
 from accounts.notices.push import apns, fcm, vapid, web
-from accounts.notices.push.answers import Answer, Setback
+from accounts.notices.push.answers import Answer, TemporaryFailure
 from accounts.notices.push.message import Address, Message
 from accounts.services import push_tokens
 from common import times
@@ -29,8 +29,8 @@ def prepare(address: Address, message: Message) -> Callable[[], Answer]:
 def _answer(send: Callable[..., Answer], *arguments: object) -> Answer:
     try:
         return send(*arguments)
-    except Setback as setback:
-        return setback.answer
+    except TemporaryFailure as failure:
+        return failure.answer
 
 
 def record(device: Device, answer: Answer) -> bool:

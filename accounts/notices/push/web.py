@@ -10,7 +10,7 @@ import orjson
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from accounts.notices.models import VapidKey
-from accounts.notices.push import vapid, wire
+from accounts.notices.push import transport, vapid
 from accounts.notices.push.answers import Answer
 from accounts.notices.push.message import Address, Message
 from accounts.notices.push.setup import WebSetup
@@ -38,7 +38,7 @@ def send(setup: WebSetup, key: VapidKey, address: Address, message: Message) -> 
         "urgency": "high",
     }
     plain, began = orjson.dumps({"title": message.title, "text": message.text} | message.data), times.now()
-    reply = wire.post(address.token, headers, encrypt(plain, address.keys or {}))
+    reply = transport.post(address.token, headers, encrypt(plain, address.keys or {}))
     text = reply.describe(reply.body.get("reason"), _CAUSES)
     if reply.status in (404, 410):
         return Answer(text, gone_since=began)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import httpx
 import orjson
 
-from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, Setback
+from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, TemporaryFailure
 from common import times
 from common.runtime.jobs.deliveries import retry_after
 
@@ -50,21 +50,21 @@ class Reply(NamedTuple):
 
 
 def post(url: str, headers: Mapping[str, str], content: bytes) -> Reply:
-    """Raise Setback if there is no reply."""
+    """Raise TemporaryFailure if there is no reply."""
     was_open = hasattr(_this_thread, "client")
     try:
         return _exchange(url, headers, content)
     except (httpx.HTTPError, OSError) as error:
-        hang_up()
+        close_connection()
         # That the other side has closed an idle HTTP/2 connection shows only when it is next used.
         if was_open and isinstance(error, _CLOSED):
             return post(url, headers, content)
         # Only these texts are known to hold no URL, which would hold the token.
         detail = f": {error}" if isinstance(error, httpx.ConnectError | OSError) else ""
-        raise Setback(f"no answer, {type(error).__name__}{detail}") from None
+        raise TemporaryFailure(f"no answer, {type(error).__name__}{detail}") from None
 
 
-def hang_up() -> None:
+def close_connection() -> None:
     if client := vars(_this_thread).pop("client", None):
         client.close()
 

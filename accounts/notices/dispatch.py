@@ -9,8 +9,10 @@ from accounts.notices.notice import Notice
 
 
 class Channel(Protocol):
+    """A way in which notices reach players."""
+
     def takes(self, notice: Notice) -> bool:
-        """Without asking the database, since a move may be waiting."""
+        """Whether this channel carries the notice. It must not ask the database, since a move may be waiting."""
 
     def store(self, notices: Sequence[Notice]) -> None: ...
 
@@ -27,7 +29,7 @@ def wanted(notices: Iterable[Notice]) -> list[Notice]:
 
 
 def post(notices: Sequence[Notice]) -> None:
-    """In the transaction that stores what they tell of."""
+    """Store notices in every channel that takes them. Call it in the transaction that stores their cause."""
     for channel in _channels.values():
         if taken := [*filter(channel.takes, notices)]:
             channel.store(taken)

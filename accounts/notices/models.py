@@ -12,7 +12,7 @@ from common.runtime.jobs.deliveries import Delivery
 
 
 class StoredNotice(models.Model):
-    """Its ids are not constraints: a notice must never be the reason that a move or a deletion fails."""
+    """The columns of a notice. Its ids are not constraints, so that it never makes a move or a deletion fail."""
 
     type = models.CharField(max_length=32)
     recipient_id = models.UUIDField()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Notice(NamedTuple):
-    """It holds ids and never names, so a rename or an erasure needs to change none."""
+    """A message to one player. It holds ids and never names, so a rename or an erasure needs to change none."""
 
     type: str
     recipient: str

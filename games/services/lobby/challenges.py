@@ -44,7 +44,10 @@ def held_in(seats: Sequence[Json], host: str) -> tuple[Hold, ...]:
 
 
 def issue(host: str, held: Sequence[Hold], match_id: str) -> None:
-    """In the transaction that makes the match. With the players locked, no block, ban or twin can slip past."""
+    """Check that the host may challenge these players, and notify them, in the transaction that makes the match.
+
+    The players are locked, so that no block, ban or second challenge can slip past.
+    """
     players = [hold.player for hold in held]
     here = friends.lock(host, *players)
     if host not in here:

@@ -1,4 +1,4 @@
-"""Whom a change to a match concerns. Their notices are written with it, and sent after it."""
+"""The types of notice about matches, and who gets which when a match changes."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -30,7 +30,7 @@ def _store(notices: list[Notice]) -> None:
 
 
 def about(match: Match, type: str, recipient: str, cause: str | None = None, detail: str = "") -> Notice:
-    """It is from the player who caused it, or else from another in the match."""
+    """Make a notice about a match. It is from the player who caused it, or else from another in the match."""
     others = (player for player in (cause, *match.players, match.host) if player and player != recipient)
     return Notice(type, recipient, match.updated_at, next(others, None), match.id, None, detail, match.version)
 

@@ -1,4 +1,4 @@
-"""Post notifications to the operator's relay, as Standard Webhooks describes."""
+"""Post notices to the operator's relay, as Standard Webhooks describes."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -147,7 +147,7 @@ def test_devices_that_race_for_tokens_leave_each_with_one(api):
 def test_a_tokens_holder_is_found_by_an_index(api):
     if connection.vendor == "postgresql":
         connection.cursor().execute("SET enable_seqscan = off")
-    holds = partial(push_tokens._holds, token="ab12")
+    holds = partial(push_tokens._has_token, token="ab12")
     plan = Device.objects.filter(holds("push_token") | holds("push_address")).explain()
     connection.close()
     assert "device_push_token" in plan and "device_push_address" in plan

@@ -55,7 +55,8 @@ def test_a_match_that_starts_with_my_turn_is_one_push(apns, ana, bia, muted, exp
     assert (deliver(), types(apns)) == ([], expected)
 
 
-def test_a_player_who_waits_hears_of_the_start_the_turn_the_end_and_a_rematch(apns, ana, bia, api):
+def test_a_player_who_waits_hears_of_the_start_the_turn_the_end_and_a_rematch(apns, ana, bia, api, loaded_dice):
+    loaded_dice(*[(1, 1)] * 9)
     match = bia.against(ana, caio := api.guest())
     assert (deliver(), types(apns)) == ([], ["match_started"])
     while (player := mover(match, [ana, bia, caio])) is not ana:

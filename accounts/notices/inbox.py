@@ -1,8 +1,8 @@
-"""The notices that a player can read later, and that their stream brings as they come."""
+"""The notices that a player can read later, and that their socket brings as they come."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple, Self
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -13,9 +13,9 @@ from accounts.models import Player
 from accounts.notices import store, types, wording
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
-from accounts.player_stream import Stream
 from common import ids, times
 from common.errors import Invalid
+from common.runtime.bus import bus
 from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 
 KEPT = timedelta(days=90)
@@ -29,26 +29,18 @@ class InboxChannel:
         rows = [InboxEntry.columns(notice) | {"id": UUID(ids.ordered_id()), "is_read": False} for notice in notices]
         store.insert(InboxEntry, rows)
         for row in rows:
-            arrivals.publish(str(row["recipient_id"]), Arrival(str(row["id"])))
+            bus.publish_on_commit(topic(row["recipient_id"]), str(row["id"]))
 
 
-class Arrival(NamedTuple):
-    entry: str
-
-    def encode(self) -> str:
-        return self.entry
-
-    @classmethod
-    def decode(cls, message: str) -> Self:
-        return cls(message.split()[0])
+def topic(player: object) -> str:
+    """The bus's topic for the ids of a player's new notices."""
+    return f"notice:{player}"
 
 
-def arrivals_for(players: Collection[str], after: datetime) -> list[tuple[str, Arrival]]:
+def arrivals_for(players: Collection[str], after: datetime) -> list[tuple[str, str]]:
+    """As (player, notice id)."""
     rows = InboxEntry.objects.filter(recipient_id__in=players, created_at__gte=after)
-    return [(str(player), Arrival(str(entry))) for player, entry in rows.values_list("recipient_id", "id")]
-
-
-arrivals = Stream("notice", Arrival, arrivals_for)
+    return [(str(player), str(entry)) for player, entry in rows.values_list("recipient_id", "id")]
 
 
 def of(player: str) -> QuerySet[InboxEntry]:

@@ -1,7 +1,6 @@
 """Publish and subscribe. A message may be lost, so every listener also reads the database now and then."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -13,15 +12,14 @@ from common.runtime import lanes, tasks
 if TYPE_CHECKING:
     from common.runtime.redis_link import RedisLink
 
-log = logging.getLogger(__name__)
 Listener = Callable[[str], None]
 
 
 class Bus:
-    """Listeners run on the event loop, any number to a topic. An empty message means that some may have been missed."""
+    """Each topic has one listener here, on the event loop. An empty message means that some may have been missed."""
 
     def __init__(self) -> None:
-        self._listeners: dict[str, list[Listener]] = {}
+        self._listeners: dict[str, Listener] = {}
         self._mailbox: tasks.Mailbox | None = None
         self.link: RedisLink | None = None
 
@@ -35,15 +33,13 @@ class Bus:
             tasks.spawn(self.link.run())
 
     def subscribe(self, topic: str, listener: Listener) -> None:
-        if self.link and topic not in self._listeners:
+        self._listeners[topic] = listener
+        if self.link:
             self.link.subscribe(topic)
-        self._listeners.setdefault(topic, []).append(listener)
 
-    def unsubscribe(self, topic: str, listener: Listener | None = None) -> None:
-        """Without a listener, all of the topic's go."""
-        if others := [other for other in self._listeners.get(topic, ()) if listener and other != listener]:
-            self._listeners[topic] = others
-        elif self._listeners.pop(topic, None) and self.link:
+    def unsubscribe(self, topic: str) -> None:
+        del self._listeners[topic]
+        if self.link:
             self.link.unsubscribe(topic)
 
     def publish(self, topic: str, message: str) -> None:
@@ -65,11 +61,9 @@ class Bus:
         self._deliver(topic, message)
 
     def _deliver(self, topic: str, message: str) -> None:
-        for listener in tuple(self._listeners.get(topic, ())):
-            try:
+        if listener := self._listeners.get(topic):
+            with tasks.surviving(f"A message on {topic}"):
                 listener(message)
-            except Exception:
-                log.exception("A message on %s could not be handled", topic)
 
 
 bus = Bus()

@@ -15,10 +15,11 @@ from common import limits, metrics
 from common.db.chunks import batches
 from common.errors import RateLimited, Unavailable, gettext_noop
 from common.runtime import lanes, tasks
-from common.runtime.bus import Listener, bus
+from common.runtime.bus import bus
 from games.live.rooms import Room
 from games.live.send_queue import SendQueue
 from games.services import queries, updates
+from games.store import log
 
 HEARTBEAT_AFTER = 20
 # Broadcasts can be lost, so this often the database is asked what they would have said.
@@ -37,7 +38,6 @@ class Hub:
     def __init__(self) -> None:
         self.clients: set[Client] = set()
         self.rooms: dict[str, Room] = {}
-        self._listeners: dict[str, Listener] = {}
         self._sockets_of: Counter[str] = Counter()
         self._unsure: set[str] = set()
         self._deadlines_shown_for: datetime | None = None
@@ -78,8 +78,7 @@ class Hub:
         """Enter a room before reading the match, so that no change falls between the two."""
         if (room := self.rooms.get(match_id)) is None:
             room = self.rooms[match_id] = Room(match_id)
-            self._listeners[match_id] = partial(self._hear, room)
-            bus.subscribe(updates.topic(match_id), self._listeners[match_id])
+            bus.subscribe(updates.topic(match_id), partial(self._hear, room))
         room.users += 1
         return room
 
@@ -87,7 +86,7 @@ class Hub:
         room.users -= 1
         if not room.users:
             del self.rooms[room.match_id]
-            bus.unsubscribe(updates.topic(room.match_id), self._listeners.pop(room.match_id))
+            bus.unsubscribe(updates.topic(room.match_id))
 
     def check_soon(self, room: Room) -> None:
         """The room may have missed a broadcast."""
@@ -130,7 +129,7 @@ class Hub:
     async def _check_versions(self, match_ids: Iterable[str]) -> None:
         for batch in batches([*match_ids]):
             known = {room: room.version for match_id in batch if (room := self.rooms.get(match_id))}
-            stored = await lanes.run(queries.versions, batch, lane=lanes.UPKEEP)
+            stored = await lanes.run(log.versions, batch, lane=lanes.UPKEEP)
             for room, version in known.items():
                 if stored.get(room.match_id, version) < version:
                     room.rewind()

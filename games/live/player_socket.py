@@ -1,27 +1,33 @@
 """Follow all of one player's matches, and their inbox."""
 
 import asyncio
-from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import chain
 
 import orjson
 from cachetools import LRUCache
 
-from accounts import player_stream
 from accounts.notices import inbox
-from accounts.player_stream import LATENESS
 from common import times
 from common.api.parsing import Json
+from common.db.chunks import batches
 from common.errors import Unauthenticated
 from common.runtime import lanes, tasks
+from common.runtime.bus import bus
 from common.text import languages
 from games.engine.state import UNFINISHED
 from games.live.hub import POLL_SECONDS, hub
-from games.live.notice_reader import NoticeReader
 from games.live.send_queue import encode
 from games.live.sockets import Socket
 from games.services import present, queries, updates
 from games.services.updates import Update
 from games.store.log import Unreadable
+
+# How much older than its commit a change may be dated, by a slow transaction or another server's clock.
+LATENESS = timedelta(seconds=10)
+# A client that is sent more notices than this within a few seconds reads the rest from its inbox.
+MOST_NOTICES = 1000
 
 
 class Interest:
@@ -39,11 +45,11 @@ class Interest:
             self.socket.tell(orjson.loads(update.frame)["match"])
         else:
             self.socket.unfollow(self.room.match_id)
-            self.socket.notice(self.room.match_id, update.version)
+            self.socket.hear_of_match(self.room.match_id, update.version)
 
 
 class PlayerSocket(Socket):
-    """Rooms bring the moves. The player's stream brings news of matches that are not being followed."""
+    """Rooms bring the moves. The player's own topics say which other matches, and which notices, to read."""
 
     route = "/ws/v1/me"
     player = ""
@@ -52,28 +58,27 @@ class PlayerSocket(Socket):
         if self.caller is None:
             raise Unauthenticated
         self.interests: dict[str, Interest] = {}
+        # The matches' versions and the notices that the client has, and the ids of those that are still to be read.
         self.known: LRUCache[str, int] = LRUCache(256)
-        self.unread: set[str] = set()
+        self.told: LRUCache[str, bool] = LRUCache(MOST_NOTICES)
+        self.new_matches: set[str] = set()
+        self.new_notices: set[str] = set()
         self.reading: asyncio.Task[None] | None = None
         self.opened = False
         self.player = self.caller.player
-        self.notices = NoticeReader(
-            self.player, self.send_queue, languages.asked_for(self.header(b"accept-language") or "")
-        )
         player_sockets.add(self)
-        old_notices, lately, matches = await lanes.run(self._load, has_left=self.has_left)
+        old_notices, old_changes, matches = await lanes.run(self._load, has_left=self.has_left)
         self.send_queue.put(encode({"type": "matches", "matches": matches}))
-        self.known.update(lately)
+        self.told.update((notice, True) for _, notice in old_notices)
+        self.known.update((match_id, version) for _, match_id, version in old_changes)
         for match in matches:
             self._follow(match)
         self.opened = True
-        self.read_news()
-        self.notices.open(old_notices)
+        self.read()
 
     def leave(self) -> None:
         if self.player:
             player_sockets.remove(self)
-            self.notices.close()
             if self.reading:
                 self.reading.cancel()
             for match_id in tuple(self.interests):
@@ -83,16 +88,21 @@ class PlayerSocket(Socket):
         if self.player and self.opened:
             self.send_queue.put(encode({"type": "heartbeat"}))
 
-    def notice(self, match_id: str, version: int) -> None:
+    def hear_of_match(self, match_id: str, version: int) -> None:
         if interest := self.interests.get(match_id):
             interest.room.expect(version)
         elif version > self.known.get(match_id, 0):
-            self.unread.add(match_id)
-            self.read_news()
+            self.new_matches.add(match_id)
+            self.read()
 
-    def read_news(self) -> None:
-        if self.unread and self.opened and self.reading is None:
-            self.reading = tasks.spawn(self._read_news())
+    def hear_of_notice(self, notice: str) -> None:
+        if notice not in self.told and len(self.new_notices) < MOST_NOTICES:
+            self.new_notices.add(notice)
+            self.read()
+
+    def read(self) -> None:
+        if (self.new_matches or self.new_notices) and self.opened and self.reading is None:
+            self.reading = tasks.spawn(self._read())
 
     def tell(self, match: Json) -> None:
         self.send_queue.put(encode({"type": "match", "match": match}))
@@ -111,53 +121,88 @@ class PlayerSocket(Socket):
         elif match["id"] not in self.interests:
             self.interests[match["id"]] = Interest(self, match)
 
-    async def _read_news(self) -> None:
-        with tasks.surviving("Reading a player's matches"):
-            while self.unread:
-                match_id = self.unread.pop()
-                try:
-                    match = await lanes.run(queries.last_seen_by, self.player, match_id)
-                except Unreadable:
-                    continue
-                except Exception:
-                    self.unread.add(match_id)
-                    raise
-                if match_id not in self.interests and match["version"] > self.known.get(match_id, 0):
-                    self.tell(match)
+    async def _read(self) -> None:
+        """After a failure, the next poll tries again."""
+        with tasks.surviving("Reading for a player's socket"):
+            while self.new_matches or self.new_notices:
+                await (self._read_notices() if self.new_notices else self._read_match(self.new_matches.pop()))
         self.reading = None
 
-    def _load(self) -> tuple[list[str], dict[str, int], list[Json]]:
-        """The first two came before the socket, and the streams will yet find them."""
-        old_notices = self.notices.earlier()
-        lately = updates.changes_for([self.player], times.now() - 2 * LATENESS)
-        versions = {change.match_id: change.version for _, change in lately}
-        return old_notices, versions, present.show_many(queries.unfinished(self.player))
+    async def _read_match(self, match_id: str) -> None:
+        try:
+            match = await lanes.run(queries.last_seen_by, self.player, match_id)
+        except Unreadable:
+            return
+        except Exception:
+            self.new_matches.add(match_id)
+            raise
+        if match_id not in self.interests and match["version"] > self.known.get(match_id, 0):
+            self.tell(match)
+
+    async def _read_notices(self) -> None:
+        heard = [*self.new_notices]
+        unsent = [notice for notice in heard if notice not in self.told]
+        for notice in await lanes.run(self._show_notices, unsent):
+            self.send_queue.put(encode({"type": "notice", "notice": notice}))
+        self.told.update((notice, True) for notice in heard)
+        self.new_notices.difference_update(heard)
+
+    def _show_notices(self, ids: list[str]) -> list[Json]:
+        entries = inbox.of(self.player).filter(id__in=ids).order_by("created_at", "id")
+        return inbox.show([*entries], languages.asked_for(self.header(b"accept-language") or ""))
+
+    def _load(self) -> tuple[list[tuple[str, str]], list[tuple[str, str, int]], list[Json]]:
+        """The first two came before the socket, and must not be sent when the next polls find them."""
+        return *_lately([self.player], times.now() - 2 * LATENESS), present.show_many(queries.unfinished(self.player))
 
 
 class PlayerSockets:
-    """The `me` sockets in this process, each with the streams that it listens to."""
+    """The `me` sockets in this process. The bus may lose a message, so the database is polled for them too."""
 
     def __init__(self) -> None:
-        self._stops: dict[PlayerSocket, list[Callable[[], None]]] = {}
+        self._of: dict[str, set[PlayerSocket]] = {}
+        self._polled_at = times.now()
 
     def start(self) -> None:
-        player_stream.start()
-        tasks.every(POLL_SECONDS, self._retry_reading)
+        tasks.every(POLL_SECONDS, self._poll)
 
     def add(self, socket: PlayerSocket) -> None:
-        self._stops[socket] = [
-            updates.match_changes.listen(socket.player, lambda change: socket.notice(*change)),
-            inbox.arrivals.listen(socket.player, socket.notices.hear),
-        ]
+        if socket.player not in self._of:
+            bus.subscribe(updates.player_topic(socket.player), partial(self._hear_of_match, socket.player))
+            bus.subscribe(inbox.topic(socket.player), partial(self._hear_of_notice, socket.player))
+        self._of.setdefault(socket.player, set()).add(socket)
 
     def remove(self, socket: PlayerSocket) -> None:
-        for stop in self._stops.pop(socket):
-            stop()
+        self._of[socket.player].remove(socket)
+        if not self._of[socket.player]:
+            del self._of[socket.player]
+            bus.unsubscribe(updates.player_topic(socket.player))
+            bus.unsubscribe(inbox.topic(socket.player))
 
-    async def _retry_reading(self) -> None:
-        for socket in self._stops:
-            socket.read_news()
-            socket.notices.read()
+    def _hear_of_match(self, player: str, message: str) -> None:
+        for socket in self._of.get(player, ()) if message else ():
+            match_id, version, *_ = message.split()
+            socket.hear_of_match(match_id, int(version))
+
+    def _hear_of_notice(self, player: str, message: str) -> None:
+        for socket in self._of.get(player, ()) if message else ():
+            socket.hear_of_notice(message.split()[0])
+
+    async def _poll(self) -> None:
+        now = times.now()
+        for batch in batches([*self._of]):
+            notices, changes = await lanes.run(_lately, batch, self._polled_at - LATENESS, lane=lanes.UPKEEP)
+            for player, notice in notices:
+                self._hear_of_notice(player, notice)
+            for player, match_id, version in changes:
+                self._hear_of_match(player, f"{match_id} {version}")
+        self._polled_at = now
+        for socket in chain(*self._of.values()):
+            socket.read()
+
+
+def _lately(players: list[str], since: datetime) -> tuple[list[tuple[str, str]], list[tuple[str, str, int]]]:
+    return inbox.arrivals_for(players, since), updates.changes_for(players, since)
 
 
 player_sockets = PlayerSockets()

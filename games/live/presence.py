@@ -101,7 +101,7 @@ class PresenceTracker:
             if not presence.watchers:
                 presence.tell()
                 self.changed.discard(presence)
-                bus.unsubscribe(self._matches.pop(match_id).topic, presence.hear)
+                bus.unsubscribe(self._matches.pop(match_id).topic)
 
     def heard(self, process: str) -> None:
         if process not in self._last_heard:

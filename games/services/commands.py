@@ -153,7 +153,7 @@ def _announce(before: Match, outcome: Outcome) -> None:
     bus.publish(updates.topic(match.id), Update.of(outcome).encode())
     if listing.are_affected(before, match):
         for player in before.members | match.members:
-            updates.match_changes.publish(player, updates.MatchChanged(match.id, match.version))
+            bus.publish(updates.player_topic(player), f"{match.id} {match.version}")
     for entry in outcome.entries:
         metrics.EVENTS.labels(entry.event.type).inc()
 

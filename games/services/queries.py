@@ -179,7 +179,3 @@ def matches_of(rows: Sequence[models.Match]) -> list[Match]:
     """Without any that this version cannot read."""
     found = log.load_many({str(row.id): row.version for row in rows}, {str(row.id): row.updated_at for row in rows})
     return [stored.match for stored in found]
-
-
-def versions(match_ids: Collection[str]) -> dict[str, int]:
-    return log.versions(match_ids)

@@ -1,4 +1,4 @@
-"""Tell every process of a change to a match: an `Update` for its watchers, and `MatchChanged` for its players."""
+"""Tell every process of a change to a match: its watchers get an `Update`, and its players its new version."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 
 import orjson
 
-from accounts.player_stream import Stream
 from common import times
 from games import models
 from games.engine.events import Entry, Json
@@ -15,6 +14,11 @@ from games.engine.state import Match
 
 def topic(match_id: str) -> str:
     return f"match:{match_id}"
+
+
+def player_topic(player: str) -> str:
+    """Its messages are a match's id and version: the match has changed, other than by a move in the middle of play."""
+    return f"player:{player}"
 
 
 class Outcome(NamedTuple):
@@ -58,25 +62,8 @@ class Update(NamedTuple):
         return cls(after, version, audience, members, frame)
 
 
-class MatchChanged(NamedTuple):
-    """The match has gained or lost the player, or has changed other than by a move in the middle of play."""
-
-    match_id: str
-    version: int
-
-    def encode(self) -> str:
-        return f"{self.match_id} {self.version}"
-
-    @classmethod
-    def decode(cls, message: str) -> Self:
-        match_id, version, *_ = message.split()
-        return cls(match_id, int(version))
-
-
-def changes_for(players: Collection[str], after: datetime) -> list[tuple[str, MatchChanged]]:
+def changes_for(players: Collection[str], after: datetime) -> list[tuple[str, str, int]]:
+    """What the players' topics have carried, as (player, match, version)."""
     rows = models.Participant.objects.filter(player_id__in=players, changed_at__gte=after)
     found = rows.values_list("player_id", "match_id", "match__version")
-    return [(str(player), MatchChanged(str(match_id), version)) for player, match_id, version in found]
-
-
-match_changes = Stream("player", MatchChanged, changes_for)
+    return [(str(player), str(match_id), version) for player, match_id, version in found]

@@ -146,8 +146,10 @@ def test_my_stream_brings_each_new_notice_once_in_my_language(server, ana, bia):
         ok(caio.request("PUT", f"/me/friends/{ana.id}"))
         assert phone.next() == {"type": "notice", "notice": ok(ana.get("/me/inbox"))["results"][0]}
         assert tablet.next()["notice"]["title"] == "Caio wants to be your friend"
-        # Another process has no way to tell this one, so the database makes up for it.
+        # Another process has no way to tell this one, so the database makes up for it, even if it commits late.
         server.shell(
+            "from common import times; from datetime import timedelta; then = times.now() - timedelta(seconds=5);"
+            "times.now = lambda: then;"
             f"from accounts.services.social import friends; friends.ask({server.api.guest('Dora').id!r}, {ana.id!r})"
         )
         assert phone.next()["notice"]["title"] == "Dora quer fazer amizade com você"

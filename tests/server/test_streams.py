@@ -113,6 +113,8 @@ def test_real_frames_fit_the_asyncapi_document(server, ana, bia):
             watching.send(**frame)
             watching.next("ack", "error")
         ana.do(play_out(ana.fetch(match), ana, bia), "rematch")
+        # The match's end is no notice if Ana's own move brought it.
+        ok(bia.request("PUT", f"/me/friends/{ana.id}"))
         watching.next("heartbeat"), mine.next("heartbeat")
         ok(ana.post("/auth/logout"), 204)
         watching.closing(), mine.closing()

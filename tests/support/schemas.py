@@ -25,7 +25,7 @@ def assert_fits(document, name, value):
 def assert_frames_fit(document, operation, frames):
     """Each frame is a message of the AsyncAPI operation, and each of its messages is among the frames."""
     names = {message["$ref"].rpartition("/")[2] for message in document["operations"][operation]["messages"]}
-    assert {frame["type"] for frame in frames} == names
+    assert {frame["type"] for frame in frames} == names, (operation, frames)
     components = as_json_schema(document["components"])
     for frame in frames:
         schema = {"$ref": f"#/components/messages/{frame['type']}/payload", "components": components}

@@ -18,7 +18,6 @@ from common.db.chunks import batches
 from common.db.database import require_tables
 from config.startup import prepare_database
 from games.models import Event
-from games.store import snapshots
 
 FILE, LIVE = "file", "default"
 
@@ -31,7 +30,9 @@ def back_up(path: Path) -> None:
         if connection.vendor == "sqlite":
             _copy_file(Path(connection.settings_dict["NAME"]), draft)
         else:
-            with _opened(draft), snapshots.at_one_moment():
+            with _opened(draft), transaction.atomic():
+                # Read PostgreSQL as it was at the first query, holding up no writer.
+                connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
                 _copy_rows(LIVE, FILE)
         os.link(draft, path)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from common import limits
+from common.runtime.jobs import kinds
 from tests.support.neighbours import Receiver
 from tests.support.programs import eventually, free_port, is_listening
 from tests.support.server import PROJECT, Server
@@ -86,8 +87,20 @@ def test_every_setting_and_limit_is_documented():
         assert f"| `{limit.name}` | {limit.most:,} | {limit.seconds // 60} |" in page
 
 
+def test_every_kind_of_job_is_documented():
+    table = (PROJECT / "docs/running.md").read_text().partition("## Jobs")[2].partition("\n## ")[0]
+    assert set(re.findall(r"`([a-z_]+)`", table)) - {"kind"} == kinds.kinds.keys()
+
+
+def test_every_file_that_the_developers_pages_name_exists():
+    for page in ("architecture", "internals"):
+        text = (PROJECT / f"docs/{page}.md").read_text()
+        paths = re.findall(r"`((?:accounts|common|config|games|tests)/[\w/.-]+)`", text)
+        assert paths and [path for path in paths if not (PROJECT / path).exists()] == []
+
+
 def test_every_link_in_the_docs_leads_somewhere():
-    for page in (PROJECT / "README.md", *PROJECT.glob("docs/*.md")):
+    for page in (*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")):
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / file if file else page
             assert target.exists(), (page, file)

@@ -30,8 +30,8 @@ def run(postgres: str, redis: str) -> None:
             servers[name] = rig.on_daphne(server)
         moves = rig.take_turns(
             {
-                f"{door}, {name}": partial(server.load, "moves", matches=MATCHES, rest=door == "REST")
-                for door in ("sockets", "REST")
+                f"{transport}, {name}": partial(server.load, "moves", matches=MATCHES, rest=transport == "REST")
+                for transport in ("sockets", "REST")
                 for name, server in servers.items()
             }
         )

@@ -14,7 +14,7 @@ from tests.support import release
 from tests.support.postgres import create_database
 
 OURS, RELEASED = "this code", "the last release"
-DOORS = ("sockets", "REST")
+TRANSPORTS = ("sockets", "REST")
 # Fewer rounds than for moves, and shorter surges than in `overload`, since each needs a new server.
 SURGE_ROUNDS, SURGE_SECONDS = 2, 9
 Programs = dict[str, Sequence[str]]
@@ -34,12 +34,12 @@ def _playing(postgres: str, programs: Programs) -> list[list[str]]:
         for name, program in programs.items():
             server = stack.enter_context(rig.our_server(create_database(postgres), limits=True, program=program))
             loads[name] = rig.on_daphne(server).load
-        for door in DOORS:
+        for transport in TRANSPORTS:
             moves = rig.take_turns(
-                {name: partial(load, "moves", matches=MATCHES, rest=door == "REST") for name, load in loads.items()}
+                {name: partial(load, "moves", matches=MATCHES, rest=transport == "REST") for name, load in loads.items()}
             )
-            rows.append(_row(f"{door}: moves a second", moves, "rate"))
-            rows.append(_row(f"{door}: server CPU for a move, ms", moves, "cpu", ".2f"))
+            rows.append(_row(f"{transport}: moves a second", moves, "rate"))
+            rows.append(_row(f"{transport}: server CPU for a move, ms", moves, "cpu", ".2f"))
         watched = rig.take_turns({name: partial(load, "spectators", count=SPECTATORS) for name, load in loads.items()})
     return [*rows, _row(f"ms until the last of {SPECTATORS:,} spectators has a move", watched, "last")]
 
@@ -47,12 +47,12 @@ def _playing(postgres: str, programs: Programs) -> list[list[str]]:
 def _surges(postgres: str, programs: Programs) -> list[list[str]]:
     """Both run on copies of a database that this code has filled, as they would in a rolling restart."""
     rows = []
-    for door in DOORS:
+    for transport in TRANSPORTS:
         for factor in crowds.FACTORS:
             entrants: dict[str, Callable[[], Figures]] = {
-                name: partial(_surge, postgres, door == "REST", factor, program) for name, program in programs.items()
+                name: partial(_surge, postgres, transport == "REST", factor, program) for name, program in programs.items()
             }
-            runs, load = rig.take_turns(entrants, SURGE_ROUNDS, warm_ups=0), f"{door}, {factor} times"
+            runs, load = rig.take_turns(entrants, SURGE_ROUNDS, warm_ups=0), f"{transport}, {factor} times"
             rows += [
                 _row(f"{load}: useful moves a second", runs, "useful"),
                 _row(f"{load}: useful moves, of capacity", runs, "share", ".0%"),

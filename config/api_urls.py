@@ -1,4 +1,4 @@
-"""The API's routes. `door.api_route` looks them up with or without a trailing slash."""
+"""The API's routes. `routing.api_route` looks them up with or without a trailing slash."""
 
 from accounts.api import urls as accounts
 from accounts.notices import api as notices

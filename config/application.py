@@ -1,4 +1,4 @@
-"""Send each connection to its door, and start and stop the work that goes on in the background."""
+"""Send each connection to its handler, and start and stop the work that goes on in the background."""
 
 import gc
 from typing import Any
@@ -48,8 +48,8 @@ class Application:
         if not self._started:
             await self.start()
         if scope["type"] == "http":
-            door = self.static if scope["path"].startswith(settings.STATIC_URL) else self.http
-            await door(scope, receive, send)
+            handler = self.static if scope["path"].startswith(settings.STATIC_URL) else self.http
+            await handler(scope, receive, send)
         elif scope["type"] == "websocket":
             await router(scope, receive, send)
         else:

@@ -1,1 +1,1 @@
-"""Matches: the rules, the log, the commands and the doors to them."""
+"""Matches: the rules, the log, the commands, and the routes, sockets and pages that reach them."""

@@ -37,8 +37,8 @@ DETAILS: dict[str, Callable[[Figures], str]] = {
 def surge(postgres: str) -> dict[str, str]:
     """Each run has a new server on a copy of one database, so that none inherits a backlog."""
     named = {
-        f"{door}, {factor} times": one_surge(postgres, door == "REST", factor)
-        for door in ("REST", "sockets")
+        f"{transport}, {factor} times": one_surge(postgres, transport == "REST", factor)
+        for transport in ("REST", "sockets")
         for factor in FACTORS
     }
     runs = named.values()

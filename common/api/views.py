@@ -54,7 +54,7 @@ class JsonView(APIView):
 
     @classmethod
     def rank(cls, **path: str) -> lanes.Rank:
-        """Asked at the door, on the event loop."""
+        """Asked on the event loop, before the request joins a lane."""
         return lanes.Rank.OTHER
 
     def read_body(self, shape: type[Serializer[Any]]) -> Json:

@@ -38,7 +38,7 @@ def as_bytes(problem: Problem, accept_language: bytes | None) -> bytes:
 
 
 def turn_away(data: bytes) -> TurnedAway | None:
-    """Refuse a request that the door would, from its first bytes.
+    """Refuse a request that `routing` would, from its first bytes.
 
     Twisted, Daphne and a task cost a third of a move: at three times capacity, that would leave no time for moves.
     """

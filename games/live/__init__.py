@@ -1,1 +1,1 @@
-"""The WebSocket door."""
+"""The sockets of players and spectators."""

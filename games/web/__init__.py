@@ -1,1 +1,1 @@
-"""The pages' door."""
+"""The pages."""

@@ -6,7 +6,6 @@ import orjson
 
 from accounts.notices.push import transport
 from accounts.notices.push.answers import SHORT_PAUSE, Answer
-from accounts.notices.push.credentials import Credentials
 from accounts.notices.push.message import Address, Message
 from accounts.notices.push.setup import ApnsSetup
 from common import times
@@ -25,8 +24,9 @@ _CAUSES = {
 
 
 def send(setup: ApnsSetup, address: Address, message: Message) -> Answer:
+    token, _ = _provider_token(setup.key)
     headers = {
-        "authorization": f"bearer {_provider_token.get(setup.key)}",
+        "authorization": f"bearer {token}",
         "apns-topic": setup.topic,
         "apns-push-type": "alert",
     } | delivery_headers(message)
@@ -48,9 +48,9 @@ def delivery_headers(message: Message) -> dict[str, str]:
     return {"apns-expiration": str(int(message.expires_at.timestamp())), "apns-collapse-id": message.tag}
 
 
-@Credentials
-def _provider_token(key: AppleKey) -> tuple[str, timedelta]:
-    return key.sign({"iss": key.team_id, "iat": int(times.now().timestamp())}), TOKEN_LIFE
+@transport.cached_token
+def _provider_token(key: AppleKey) -> tuple[str, datetime]:
+    return key.sign({"iss": key.team_id, "iat": int(times.now().timestamp())}), times.now() + TOKEN_LIFE
 
 
 def _moment(milliseconds: object) -> datetime | None:

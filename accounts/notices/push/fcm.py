@@ -1,7 +1,7 @@
 """Firebase Cloud Messaging, by its HTTP v1 API."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,7 +10,6 @@ import orjson
 
 from accounts.notices.push import apns, transport
 from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, Answer, TemporaryFailure
-from accounts.notices.push.credentials import Credentials
 from accounts.notices.push.message import Address, Message
 from accounts.notices.push.setup import FcmSetup
 from common import times
@@ -28,7 +27,8 @@ _CAUSES = {
 
 
 def send(setup: FcmSetup, address: Address, message: Message) -> Answer:
-    headers = {"authorization": f"Bearer {_access_token.get(setup)}", "content-type": "application/json"}
+    token, _ = _access_token(setup)
+    headers = {"authorization": f"Bearer {token}", "content-type": "application/json"}
     began, body = times.now(), orjson.dumps({"message": _body(address, message)})
     reply = transport.post(f"{setup.url}/v1/projects/{setup.project_id}/messages:send", headers, body)
     code, status = _error_in(reply.body)
@@ -39,7 +39,7 @@ def send(setup: FcmSetup, address: Address, message: Message) -> Answer:
     if pause := reply.pause_if_busy():
         return Answer(text, pause=pause)
     if reply.status == 401 and code != "THIRD_PARTY_AUTH_ERROR":
-        _access_token.forget(setup)
+        _access_token.cache_clear()
         return Answer(text, pause=SHORT_PAUSE)
     return Answer(text, reply.is_success)
 
@@ -65,8 +65,8 @@ def _error_in(body: dict[str, Any]) -> tuple[object, object]:
     return next(codes, None), error.get("status")
 
 
-@Credentials
-def _access_token(setup: FcmSetup) -> tuple[str, timedelta]:
+@transport.cached_token
+def _access_token(setup: FcmSetup) -> tuple[str, datetime]:
     now = int(times.now().timestamp())
     claims = {"iss": setup.client_email, "scope": SCOPE, "aud": setup.token_uri, "iat": now, "exp": now + 3600}
     assertion = jwt.encode(claims, setup.pem, "RS256", headers={"kid": setup.key_id} if setup.key_id else None)
@@ -77,4 +77,4 @@ def _access_token(setup: FcmSetup) -> tuple[str, timedelta]:
         # A wrong key is tried again too, so that mending the setting sends what has waited.
         text = reply.describe(reply.body.get("error"), _CAUSES)
         raise TemporaryFailure(f"no access token, {text}", reply.pause(AFTER_A_429))
-    return token, timedelta(seconds=min(seconds, 3600) if isinstance(seconds, int) else 3600) * 0.9
+    return token, times.now() + timedelta(seconds=min(seconds, 3600) if isinstance(seconds, int) else 3600) * 0.9

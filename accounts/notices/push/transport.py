@@ -3,12 +3,13 @@
 import re
 import threading
 import time
-from collections.abc import Mapping
-from datetime import timedelta
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import httpx
 import orjson
+from cachetools import TLRUCache, cached
 
 from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, TemporaryFailure
 from common import times
@@ -47,6 +48,15 @@ class Reply(NamedTuple):
         word = reason if isinstance(reason, str) and re.fullmatch("[A-Za-z_]{1,60}", reason) else ""
         cause = causes.get(word) or causes.get(str(self.status))
         return f"{self.status} {word}".strip() + (f": {cause}" if cause else "")
+
+
+def cached_token(make: Callable[..., tuple[str, datetime]]) -> Any:
+    """Keep a token until the time that comes with it, since each service objects to getting a new one too often.
+
+    That goes by the wall clock, as the token's own times do. Threads that need the same one wait for the first.
+    """
+    tokens: Any = TLRUCache(256, lambda key, made, now: made[1], lambda: times.now())
+    return cached(tokens, condition=threading.Condition())(make)
 
 
 def post(url: str, headers: Mapping[str, str], content: bytes) -> Reply:

@@ -1,14 +1,14 @@
 """The key by which browsers' push services know this site (RFC 8292). All servers share it, in the database."""
 
 from base64 import urlsafe_b64encode
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 
 from accounts.notices.models import VapidKey
-from accounts.notices.push.credentials import Credentials
+from accounts.notices.push import transport
 from common import times
 
 # A token may last a day at most, and Apple asks for a new one at most hourly.
@@ -30,10 +30,11 @@ def _new_pair() -> dict[str, str]:
 
 
 def authorization(key: VapidKey, origin: str, contact: str) -> str:
-    return f"vapid t={_token.get(key.pem, origin, contact)}, k={key.public}"
+    token, _ = _token(key.pem, origin, contact)
+    return f"vapid t={token}, k={key.public}"
 
 
-@Credentials
-def _token(pem: str, origin: str, contact: str) -> tuple[str, timedelta]:
+@transport.cached_token
+def _token(pem: str, origin: str, contact: str) -> tuple[str, datetime]:
     claims = {"aud": origin, "exp": int((times.now() + VALID_FOR).timestamp()), "sub": contact}
-    return jwt.encode(claims, pem, "ES256"), USED_FOR
+    return jwt.encode(claims, pem, "ES256"), times.now() + USED_FOR

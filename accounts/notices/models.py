@@ -6,7 +6,6 @@ from django.db.models import Q
 
 from accounts.models import Device
 from accounts.notices.notice import Notice
-from accounts.notices.push.answers import Answer
 from common.db.sql import Row
 from common.runtime.jobs.deliveries import Delivery
 
@@ -71,7 +70,7 @@ class PushDelivery(StoredNotice, Delivery):
     # A worker is sending it, as opposed to waiting for its next try.
     is_under_way = models.BooleanField(default=False)
     # On its way from the sender's thread to `settle`.
-    outcome: tuple[Device, Answer] | None = None
+    outcome: tuple[Device, str | Exception] | None = None
 
     class Meta:
         default_permissions = ()

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 import orjson
 
 from accounts.notices.push import transport
-from accounts.notices.push.answers import SHORT_PAUSE, Answer
 from accounts.notices.push.message import Address, Message
 from accounts.notices.push.setup import ApnsSetup
 from common import times
 from common.apple import AppleKey
+from common.runtime.jobs.deliveries import TryLater
 
 # Apple refuses a token that is an hour old, and a new one within 20 minutes of the last.
 TOKEN_LIFE = timedelta(minutes=40)
@@ -23,7 +23,7 @@ _CAUSES = {
 }
 
 
-def send(setup: ApnsSetup, address: Address, message: Message) -> Answer:
+def send(setup: ApnsSetup, address: Address, message: Message) -> str:
     token, _ = _provider_token(setup.key)
     headers = {
         "authorization": f"bearer {token}",
@@ -35,13 +35,11 @@ def send(setup: ApnsSetup, address: Address, message: Message) -> Answer:
     reply = transport.post(f"{setup.url}/3/device/{address.token}", headers, orjson.dumps({"aps": aps} | message.data))
     text = reply.describe(reason := reply.body.get("reason"), _CAUSES)
     if reply.status == 410:
-        return Answer(text, gone_since=_moment(reply.body.get("timestamp")) or began)
-    if pause := reply.pause_if_busy(AFTER_A_5XX):
-        return Answer(text, pause=pause)
-    if reason in ("ExpiredProviderToken", "IdleTimeout"):
+        raise transport.TokenGone(text, _moment(reply.body.get("timestamp")) or began)
+    if reason in ("ExpiredProviderToken", "IdleTimeout") and reply.status in (400, 403):
         transport.close_connection()
-        return Answer(text, pause=SHORT_PAUSE)
-    return Answer(text, reply.is_success)
+        raise TryLater(text)
+    return reply.check(text, AFTER_A_5XX)
 
 
 def delivery_headers(message: Message) -> dict[str, str]:

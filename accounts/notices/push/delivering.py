@@ -17,7 +17,6 @@ from accounts.notices import dispatch, wording
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import message, sending
-from accounts.notices.push.answers import SHORT_PAUSE, Answer
 from common import times
 from common.runtime.jobs import scheduler
 from common.runtime.jobs.deliveries import GIVE_UP_AFTER, DeliveryWorker, GiveUp, Sending, TryLater
@@ -26,6 +25,8 @@ from common.runtime.jobs.worker import AT_ONCE, LONGEST_PAUSE, Outcome
 
 # How often a push looks whether the one before it has ended.
 BEHIND_ANOTHER = timedelta(seconds=1)
+# The least pause before another try, which doubles. Apple and Google both forbid a quicker one.
+SHORT_PAUSE = timedelta(seconds=10)
 _LABEL = "PushDelivery:"
 
 
@@ -109,14 +110,17 @@ def _clear_the_way(delivery: PushDelivery) -> bool:
     return not earlier.exists()
 
 
-def _send(delivery: PushDelivery, device: Device, send: Callable[[], Answer]) -> None:
-    delivery.outcome = device, (answer := send())
-    if answer.pause:
-        doubling = timedelta(seconds=min(SHORT_PAUSE.total_seconds() * 2**delivery.attempts, LONGEST_PAUSE))
-        # So that pushes which failed together do not all come back together.
-        raise TryLater(answer.text, times.now() + max(answer.pause, doubling) * random.uniform(1, 1.1))
-    if not answer.is_accepted:
-        raise GiveUp(answer.text)
+def _send(delivery: PushDelivery, device: Device, send: Callable[[], str]) -> None:
+    try:
+        delivery.outcome = device, send()
+    except (GiveUp, TryLater) as failure:
+        delivery.outcome = device, failure
+        if isinstance(failure, TryLater):
+            doubling = timedelta(seconds=min(SHORT_PAUSE.total_seconds() * 2**delivery.attempts, LONGEST_PAUSE))
+            pause = max(failure.not_before - times.now(), doubling) if failure.not_before else doubling
+            # So that pushes which failed together do not all come back together.
+            failure.not_before = times.now() + pause * random.uniform(1, 1.1)
+        raise
 
 
 def _put_back() -> None:

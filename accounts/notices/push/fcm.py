@@ -9,10 +9,10 @@ import jwt
 import orjson
 
 from accounts.notices.push import apns, transport
-from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, Answer, TemporaryFailure
 from accounts.notices.push.message import Address, Message
 from accounts.notices.push.setup import FcmSetup
 from common import times
+from common.runtime.jobs.deliveries import TryLater
 
 SCOPE = "https://www.googleapis.com/auth/firebase.messaging"
 # Firebase is replacing registration tokens, which are much longer, with installation ids.
@@ -26,7 +26,7 @@ _CAUSES = {
 }
 
 
-def send(setup: FcmSetup, address: Address, message: Message) -> Answer:
+def send(setup: FcmSetup, address: Address, message: Message) -> str:
     token, _ = _access_token(setup)
     headers = {"authorization": f"Bearer {token}", "content-type": "application/json"}
     began, body = times.now(), orjson.dumps({"message": _body(address, message)})
@@ -35,13 +35,11 @@ def send(setup: FcmSetup, address: Address, message: Message) -> Answer:
     text = reply.describe(code or status, _CAUSES)
     # A bare 404 may only mean a wrong project.
     if code == "UNREGISTERED":
-        return Answer(text, gone_since=began)
-    if pause := reply.pause_if_busy():
-        return Answer(text, pause=pause)
+        raise transport.TokenGone(text, began)
     if reply.status == 401 and code != "THIRD_PARTY_AUTH_ERROR":
         _access_token.cache_clear()
-        return Answer(text, pause=SHORT_PAUSE)
-    return Answer(text, reply.is_success)
+        raise TryLater(text)
+    return reply.check(text)
 
 
 def _body(address: Address, message: Message) -> dict[str, Any]:
@@ -76,5 +74,5 @@ def _access_token(setup: FcmSetup) -> tuple[str, datetime]:
     if not (reply.is_success and isinstance(token, str) and re.fullmatch("[!-~]+", token)):
         # A wrong key is tried again too, so that mending the setting sends what has waited.
         text = reply.describe(reply.body.get("error"), _CAUSES)
-        raise TemporaryFailure(f"no access token, {text}", reply.pause(AFTER_A_429))
+        raise TryLater(f"no access token, {text}", reply.not_before(transport.AFTER_A_429))
     return token, times.now() + timedelta(seconds=min(seconds, 3600) if isinstance(seconds, int) else 3600) * 0.9

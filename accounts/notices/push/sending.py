@@ -7,34 +7,33 @@ from django.conf import settings
 
 from accounts.models import Device
 from accounts.notices.push import apns, fcm, vapid, web
-from accounts.notices.push.answers import Answer, TemporaryFailure
 from accounts.notices.push.message import Address, Message
+from accounts.notices.push.transport import TokenGone
 from accounts.services import push_tokens
 from common import times
+from common.runtime.jobs.deliveries import GiveUp
 
 
 def address_of(device: Device) -> Address:
     return Address(str(device.push_service), str(device.push_address), device.push_keys)
 
 
-def prepare(address: Address, message: Message) -> Callable[[], Answer]:
-    """The sending itself then needs no database."""
+def prepare(address: Address, message: Message) -> Callable[[], str]:
+    """Return a function that sends the push, and needs no database.
+
+    It returns the service's answer, or raises GiveUp or TryLater with it. That text is logged, so it holds no token.
+    """
     if (setup := settings.PUSH.get(address.service)) is None:
-        return partial(Answer, f"not sent: STB_PUSH does not set up {address.service}")
+        raise GiveUp(f"not sent: STB_PUSH does not set up {address.service}")
     if address.service == "web":
-        return partial(_answer, web.send, setup, vapid.key(), address, message)
-    return partial(_answer, fcm.send if address.service == "fcm" else apns.send, setup, address, message)
+        return partial(web.send, setup, vapid.key(), address, message)
+    return partial(fcm.send if address.service == "fcm" else apns.send, setup, address, message)
 
 
-def _answer(send: Callable[..., Answer], *arguments: object) -> Answer:
-    try:
-        return send(*arguments)
-    except TemporaryFailure as failure:
-        return failure.answer
-
-
-def record(device: Device, answer: Answer) -> bool:
-    """`device` is as it was when the push was prepared. Return whether that ended its registration."""
+def record(device: Device, answer: str | Exception) -> bool:
+    """Keep the answer, and return whether it ended the registration. `device` is as it was when the push was made."""
     same = Device.objects.filter(id=device.id, push_service=device.push_service, push_address=device.push_address)
-    same.update(pushed_at=times.now(), push_answer=answer.text)
-    return bool(answer.gone_since and push_tokens.unregister(same.filter(push_registered_at__lte=answer.gone_since)))
+    same.update(pushed_at=times.now(), push_answer=str(answer))
+    if isinstance(answer, TokenGone):
+        return bool(push_tokens.unregister(same.filter(push_registered_at__lte=answer.since)))
+    return False

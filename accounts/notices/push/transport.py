@@ -11,17 +11,26 @@ import httpx
 import orjson
 from cachetools import TLRUCache, cached
 
-from accounts.notices.push.answers import AFTER_A_429, SHORT_PAUSE, TemporaryFailure
 from common import times
-from common.runtime.jobs.deliveries import retry_after
+from common.runtime.jobs.deliveries import GiveUp, TryLater, retry_after
 
 TIMEOUT_SECONDS = 20
 # Apple takes connections that come and go for an attack.
 IDLE_SECONDS = 3600
 LONGEST_BODY = 64 * 1024
+# The least pause before another try. Apple and Google both forbid a quicker one.
+AFTER_A_429 = timedelta(minutes=1)
 _CLOSED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 # A client that speaks HTTP/2 loses requests if threads share it.
 _this_thread = threading.local()
+
+
+class TokenGone(GiveUp):
+    """The service no longer knows the token. It is dropped, unless it was registered after `since`."""
+
+    def __init__(self, reason: str, since: datetime) -> None:
+        super().__init__(reason)
+        self.since = since
 
 
 class Reply(NamedTuple):
@@ -33,15 +42,16 @@ class Reply(NamedTuple):
     def is_success(self) -> bool:
         return httpx.codes.is_success(self.status)
 
-    def pause(self, least: timedelta) -> timedelta:
-        asked = retry_after(self.headers.get("retry-after", ""))
-        return max(least, asked - times.now()) if asked else least
+    def not_before(self, least: timedelta) -> datetime:
+        return max(times.now() + least, retry_after(self.headers.get("retry-after", "")) or times.now())
 
-    def pause_if_busy(self, after_a_5xx: timedelta = SHORT_PAUSE) -> timedelta | None:
-        """None unless the service limits us, or has failed."""
-        if self.status == 429:
-            return self.pause(AFTER_A_429)
-        return self.pause(after_a_5xx) if self.status >= 500 else None
+    def check(self, text: str, after_a_5xx: timedelta = timedelta()) -> str:
+        """Return the text if the push was accepted. Only a service that limits us or has failed gets another try."""
+        if self.status == 429 or self.status >= 500:
+            raise TryLater(text, self.not_before(AFTER_A_429 if self.status == 429 else after_a_5xx))
+        if not self.is_success:
+            raise GiveUp(text)
+        return text
 
     def describe(self, reason: object, causes: Mapping[str, str]) -> str:
         """The status, the service's word for it, and the likely cause that `causes` has for either."""
@@ -60,7 +70,7 @@ def cached_token(make: Callable[..., tuple[str, datetime]]) -> Any:
 
 
 def post(url: str, headers: Mapping[str, str], content: bytes) -> Reply:
-    """Raise TemporaryFailure if there is no reply."""
+    """Raise TryLater if there is no reply."""
     was_open = hasattr(_this_thread, "client")
     try:
         return _exchange(url, headers, content)
@@ -71,7 +81,7 @@ def post(url: str, headers: Mapping[str, str], content: bytes) -> Reply:
             return post(url, headers, content)
         # Only these texts are known to hold no URL, which would hold the token.
         detail = f": {error}" if isinstance(error, httpx.ConnectError | OSError) else ""
-        raise TemporaryFailure(f"no answer, {type(error).__name__}{detail}") from None
+        raise TryLater(f"no answer, {type(error).__name__}{detail}") from None
 
 
 def close_connection() -> None:

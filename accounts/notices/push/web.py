@@ -11,10 +11,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from accounts.notices.models import VapidKey
 from accounts.notices.push import transport, vapid
-from accounts.notices.push.answers import Answer
 from accounts.notices.push.message import Address, Message
 from accounts.notices.push.setup import WebSetup
 from common import times
+from common.runtime.jobs.deliveries import GiveUp
 
 # Narrower than a URL may be, so that no two parsers could disagree about its host.
 _ENDPOINT = re.compile(
@@ -26,9 +26,9 @@ _WRONG_KEY = "the subscription was made with another web_push_key, or the contac
 _CAUSES = {"401": _WRONG_KEY, "403": _WRONG_KEY}
 
 
-def send(setup: WebSetup, key: VapidKey, address: Address, message: Message) -> Answer:
+def send(setup: WebSetup, key: VapidKey, address: Address, message: Message) -> str:
     if listed_host(setup, address.token) is None:
-        return Answer("not sent: its host is no longer listed in STB_PUSH")
+        raise GiveUp("not sent: its host is no longer listed in STB_PUSH")
     headers = {
         "authorization": vapid.authorization(key, f"https://{_authority(address.token)}", setup.contact),
         "content-encoding": "aes128gcm",
@@ -41,10 +41,8 @@ def send(setup: WebSetup, key: VapidKey, address: Address, message: Message) -> 
     reply = transport.post(address.token, headers, encrypt(plain, address.keys or {}))
     text = reply.describe(reply.body.get("reason"), _CAUSES)
     if reply.status in (404, 410):
-        return Answer(text, gone_since=began)
-    if pause := reply.pause_if_busy():
-        return Answer(text, pause=pause)
-    return Answer(text, reply.is_success)
+        raise transport.TokenGone(text, began)
+    return reply.check(text)
 
 
 def listed_host(setup: WebSetup, endpoint: str) -> str | None:

@@ -13,6 +13,7 @@ from accounts.notices.push import message, sending
 from accounts.notices.types import Words
 from common import ids, times
 from common.db import database
+from common.runtime.jobs.deliveries import GiveUp, TryLater
 from common.text import codes
 
 LIFETIME = timedelta(minutes=10)
@@ -38,11 +39,15 @@ class Command(BaseCommand):
             raise CommandError(f"{failed} of {len(devices)} failed.")
 
     def _push(self, device: Device, test: message.Message) -> bool:
-        answer = sending.prepare(sending.address_of(device), test)()
-        was_dropped = sending.record(device, answer)
-        outcome = "accepted" if answer.is_accepted else "failed, and the token is dropped" if was_dropped else "failed"
-        self.stdout.write(f"{device}, by {device.push_service}: {outcome} ({answer.text})")
-        return answer.is_accepted
+        answer: str | Exception
+        try:
+            answer, outcome = sending.prepare(sending.address_of(device), test)(), "accepted"
+        except (GiveUp, TryLater) as failure:
+            answer, outcome = failure, "failed"
+        if sending.record(device, answer):
+            outcome += ", and the token is dropped"
+        self.stdout.write(f"{device}, by {device.push_service}: {outcome} ({answer})")
+        return outcome == "accepted"
 
 
 def _find(typed: str) -> Player:

@@ -4,8 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import orjson
 
+from accounts.models import Device
 from accounts.notices.push import transport
-from accounts.notices.push.message import Address, Message
+from accounts.notices.push.message import Message
 from accounts.notices.push.setup import ApnsSetup
 from common import times
 from common.apple import AppleKey
@@ -23,7 +24,7 @@ _CAUSES = {
 }
 
 
-def send(setup: ApnsSetup, address: Address, message: Message) -> str:
+def send(setup: ApnsSetup, device: Device, message: Message) -> str:
     token, _ = _provider_token(setup.key)
     headers = {
         "authorization": f"bearer {token}",
@@ -31,8 +32,8 @@ def send(setup: ApnsSetup, address: Address, message: Message) -> str:
         "apns-push-type": "alert",
     } | delivery_headers(message)
     aps = {"alert": {"title": message.title, "body": message.text}, "sound": "default"}
-    began = times.now()
-    reply = transport.post(f"{setup.url}/3/device/{address.token}", headers, orjson.dumps({"aps": aps} | message.data))
+    url, began = f"{setup.url}/3/device/{device.push_address}", times.now()
+    reply = transport.post(url, headers, orjson.dumps({"aps": aps} | message.data))
     text = reply.describe(reason := reply.body.get("reason"), _CAUSES)
     if reply.status == 410:
         raise transport.TokenGone(text, _moment(reply.body.get("timestamp")) or began)

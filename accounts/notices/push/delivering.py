@@ -86,7 +86,7 @@ def _prepare(delivery: PushDelivery) -> Sending | None:
     with translation.override(device.player.language):
         (words,) = wording.word([notice])
     composed = message.compose(notice, words, delivery.created_at + delivery.lifetime)
-    return partial(_send, delivery, device, sending.prepare(sending.address_of(device), composed))
+    return partial(_send, delivery, device, sending.prepare(device, composed))
 
 
 def _notice_for(device: Device, delivery: PushDelivery) -> Notice:

@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 import jwt
 import orjson
 
+from accounts.models import Device
 from accounts.notices.push import apns, transport
-from accounts.notices.push.message import Address, Message
+from accounts.notices.push.message import Message
 from accounts.notices.push.setup import FcmSetup
 from common import times
 from common.runtime.jobs.deliveries import TryLater
@@ -26,10 +27,10 @@ _CAUSES = {
 }
 
 
-def send(setup: FcmSetup, address: Address, message: Message) -> str:
+def send(setup: FcmSetup, device: Device, message: Message) -> str:
     token, _ = _access_token(setup)
     headers = {"authorization": f"Bearer {token}", "content-type": "application/json"}
-    began, body = times.now(), orjson.dumps({"message": _body(address, message)})
+    began, body = times.now(), orjson.dumps({"message": _body(str(device.push_address), message)})
     reply = transport.post(f"{setup.url}/v1/projects/{setup.project_id}/messages:send", headers, body)
     code, status = _error_in(reply.body)
     text = reply.describe(code or status, _CAUSES)
@@ -42,10 +43,10 @@ def send(setup: FcmSetup, address: Address, message: Message) -> str:
     return reply.check(text)
 
 
-def _body(address: Address, message: Message) -> dict[str, Any]:
+def _body(token: str, message: Message) -> dict[str, Any]:
     android = {"priority": "high", "ttl": f"{message.seconds_left}s", "notification": {"tag": message.tag}}
     return {
-        "fid" if _INSTALLATION_ID.fullmatch(address.token) else "token": address.token,
+        "fid" if _INSTALLATION_ID.fullmatch(token) else "token": token,
         "notification": {"title": message.title, "body": message.text},
         "data": message.data,
         # A device has only four collapse keys at a time, so none is spent on a push that replaces nothing.

@@ -1,4 +1,4 @@
-"""What one push says, and to whom, whichever service carries it."""
+"""What one push says, whichever service carries it."""
 
 import uuid
 from bisect import bisect_right
@@ -14,12 +14,6 @@ from common import times
 
 # As JSON. Every service takes about 4 KB, which must also hold the data and the service's own wrapping.
 TITLE_BYTES, TEXT_BYTES = 400, 2400
-
-
-class Address(NamedTuple):
-    service: str
-    token: str
-    keys: dict[str, str] | None = None
 
 
 class Message(NamedTuple):

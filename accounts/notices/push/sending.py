@@ -7,27 +7,23 @@ from django.conf import settings
 
 from accounts.models import Device
 from accounts.notices.push import apns, fcm, vapid, web
-from accounts.notices.push.message import Address, Message
+from accounts.notices.push.message import Message
 from accounts.notices.push.transport import TokenGone
 from accounts.services import push_tokens
 from common import times
 from common.runtime.jobs.deliveries import GiveUp
 
 
-def address_of(device: Device) -> Address:
-    return Address(str(device.push_service), str(device.push_address), device.push_keys)
-
-
-def prepare(address: Address, message: Message) -> Callable[[], str]:
+def prepare(device: Device, message: Message) -> Callable[[], str]:
     """Return a function that sends the push, and needs no database.
 
     It returns the service's answer, or raises GiveUp or TryLater with it. That text is logged, so it holds no token.
     """
-    if (setup := settings.PUSH.get(address.service)) is None:
-        raise GiveUp(f"not sent: STB_PUSH does not set up {address.service}")
-    if address.service == "web":
-        return partial(web.send, setup, vapid.key(), address, message)
-    return partial(fcm.send if address.service == "fcm" else apns.send, setup, address, message)
+    if (setup := settings.PUSH.get(str(device.push_service))) is None:
+        raise GiveUp(f"not sent: STB_PUSH does not set up {device.push_service}")
+    if device.push_service == "web":
+        return partial(web.send, setup, vapid.key(), device, message)
+    return partial(fcm.send if device.push_service == "fcm" else apns.send, setup, device, message)
 
 
 def record(device: Device, answer: str | Exception) -> bool:

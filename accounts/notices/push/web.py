@@ -9,9 +9,10 @@ import httpx
 import orjson
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from accounts.models import Device
 from accounts.notices.models import VapidKey
 from accounts.notices.push import transport, vapid
-from accounts.notices.push.message import Address, Message
+from accounts.notices.push.message import Message
 from accounts.notices.push.setup import WebSetup
 from common import times
 from common.runtime.jobs.deliveries import GiveUp
@@ -26,11 +27,11 @@ _WRONG_KEY = "the subscription was made with another web_push_key, or the contac
 _CAUSES = {"401": _WRONG_KEY, "403": _WRONG_KEY}
 
 
-def send(setup: WebSetup, key: VapidKey, address: Address, message: Message) -> str:
-    if listed_host(setup, address.token) is None:
+def send(setup: WebSetup, key: VapidKey, device: Device, message: Message) -> str:
+    if listed_host(setup, endpoint := str(device.push_address)) is None:
         raise GiveUp("not sent: its host is no longer listed in STB_PUSH")
     headers = {
-        "authorization": vapid.authorization(key, f"https://{_authority(address.token)}", setup.contact),
+        "authorization": vapid.authorization(key, f"https://{_authority(endpoint)}", setup.contact),
         "content-encoding": "aes128gcm",
         "content-type": "application/octet-stream",
         "ttl": str(message.seconds_left),
@@ -38,7 +39,7 @@ def send(setup: WebSetup, key: VapidKey, address: Address, message: Message) -> 
         "urgency": "high",
     }
     plain, began = orjson.dumps({"title": message.title, "text": message.text} | message.data), times.now()
-    reply = transport.post(address.token, headers, encrypt(plain, address.keys or {}))
+    reply = transport.post(endpoint, headers, encrypt(plain, device.push_keys or {}))
     text = reply.describe(reply.body.get("reason"), _CAUSES)
     if reply.status in (404, 410):
         raise transport.TokenGone(text, began)

@@ -41,7 +41,7 @@ class Command(BaseCommand):
     def _push(self, device: Device, test: message.Message) -> bool:
         answer: str | Exception
         try:
-            answer, outcome = sending.prepare(sending.address_of(device), test)(), "accepted"
+            answer, outcome = sending.prepare(device, test)(), "accepted"
         except (GiveUp, TryLater) as failure:
             answer, outcome = failure, "failed"
         if sending.record(device, answer):

@@ -1,4 +1,4 @@
-"""The inbox's routes."""
+"""The routes of the inbox, and those by which a device asks for pushes."""
 
 from functools import partial
 from typing import Any
@@ -8,8 +8,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView
+from accounts.models import Device
+from accounts.models.access import PUSH_SERVICES
 from accounts.notices import inbox, types
-from accounts.notices.push.api import PushView
+from accounts.notices.push import registering
+from accounts.services import push_tokens
 from common.api.fields import Choice, Id, Shape, Text
 from common.api.paging import PageQuery, newest_first
 from common.api.routes import route
@@ -64,6 +67,35 @@ class ReadView(PlayerView):
     @operation("readInbox", "Mark my notices as read", tag=TAG, body=Reading, status=204)
     def post(self, request: Request) -> HttpResponse:
         inbox.mark_read(self.signed_in().player, **self.read_body(Reading))
+        return answer(status=204)
+
+
+class PushKeys(Shape):
+    p256dh = Text(max_length=200)
+    auth = Text(max_length=200)
+
+
+class PushRegistration(Shape):
+    service = Choice(PUSH_SERVICES, help_text="One of the `push_services` in `GET /app`.")
+    token = Text(
+        max_length=4096,
+        help_text="Apple's device token in hex, Firebase's token or installation id, or a subscription's endpoint.",
+    )
+    keys = PushKeys(required=False, help_text="For `web`: the subscription's.")
+
+
+class PushView(PlayerView):
+    open_to_the_banned = ("DELETE",)
+
+    @operation("registerPush", "Have my notices pushed to this device", tag=TAG, body=PushRegistration, status=204)
+    def put(self, request: Request) -> HttpResponse:
+        """Call it at every start of the app. Any other device that had the token loses it."""
+        registering.register(self.signed_in(), **self.read_body(PushRegistration))
+        return answer(status=204)
+
+    @operation("unregisterPush", "Stop pushing to this device", tag=TAG, status=204)
+    def delete(self, request: Request) -> HttpResponse:
+        push_tokens.unregister(Device.objects.filter(id=self.signed_in_without_body().device))
         return answer(status=204)
 
 

@@ -7,7 +7,7 @@ class NoticesConfig(AppConfig):
     def ready(self) -> None:
         from accounts import signals
         from accounts.notices import dispatch, friends, inbox, staff  # noqa: F401
-        from accounts.notices.push.channel import PushChannel
+        from accounts.notices.push.delivering import PushChannel
 
         dispatch.register(inbox.InboxChannel())
         dispatch.register(PushChannel())

@@ -11,7 +11,7 @@ from accounts.notices import dispatch
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import delivering
-from accounts.notices.push.channel import PushChannel
+from accounts.notices.push.delivering import PushChannel
 from common import times
 from common.db import sql
 from common.runtime.jobs.worker import LEASE

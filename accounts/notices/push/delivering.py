@@ -1,7 +1,7 @@
-"""Deliver the queued pushes. Each service has a queue, with a worker and threads to itself."""
+"""Queue a notice for each registered device, and deliver it. Each service has its own queue, worker and threads."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from functools import cache, partial
 from typing import Any
@@ -13,11 +13,12 @@ from django.db.models.functions import Concat
 from django.utils import translation
 
 from accounts.models import Device
-from accounts.notices import dispatch, wording
+from accounts.notices import dispatch, store, types, wording
 from accounts.notices.models import PushDelivery
 from accounts.notices.notice import Notice
 from accounts.notices.push import message, sending
 from common import times
+from common.db import sql
 from common.runtime.jobs import scheduler
 from common.runtime.jobs.deliveries import GIVE_UP_AFTER, DeliveryWorker, GiveUp, Sending, TryLater
 from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
@@ -28,6 +29,29 @@ BEHIND_ANOTHER = timedelta(seconds=1)
 # The least pause before another try, which doubles. Apple and Google both forbid a quicker one.
 SHORT_PAUSE = timedelta(seconds=10)
 _LABEL = "PushDelivery:"
+
+
+class PushChannel:
+    def takes(self, notice: Notice) -> bool:
+        return bool(settings.PUSH) and types.declared[notice.type].pushed
+
+    def store(self, notices: Sequence[Notice]) -> None:
+        store.insert(PushDelivery, _rows(notices), push_services=[*settings.PUSH])
+        queue.wake()
+
+
+def _rows(notices: Sequence[Notice]) -> Iterator[sql.Row]:
+    """A match that starts with a player's turn is one push to them."""
+    starts, turns = ({_change(n) for n in notices if n.type == type} for type in ("match_started", "your_turn"))
+    for notice in notices:
+        if not (notice.type == "match_started" and _change(notice) in turns):
+            starts_match = notice.type == "your_turn" and _change(notice) in starts
+            queued = {"due_at": times.now(), "attempts": 0, "is_under_way": False}
+            yield PushDelivery.columns(notice) | queued | {"starts_match": starts_match}
+
+
+def _change(notice: Notice) -> tuple[object, ...]:
+    return notice.recipient, notice.match, notice.version
 
 
 class PushWorker(DeliveryWorker[PushDelivery]):

@@ -27,12 +27,8 @@ class TokenOwner(NamedTuple):
     ban: Ban
 
 
-def owner_of(token_hash: str) -> TokenOwner | None:
-    return _owners_of(token_hash)
-
-
 @batched
-def _owners_of(token_hashes: Sequence[str]) -> list[TokenOwner | None]:
+def owner_of(token_hashes: Sequence[str]) -> list[TokenOwner | None]:
     rows = sql.run(_OWNERS.format(sql.marks(len(token_hashes))), token_hashes)
     found = {
         token_hash: TokenOwner(sql.as_id(device), last_seen, sql.as_id(player), (banned_at, banned_until, reason))

@@ -61,7 +61,7 @@ class AppView(PlayerView):
                 "links": app_settings.links(),
                 "terms_version": app_settings.current().terms_version or None,
                 "oidc_providers": [*settings.OIDC_PROVIDERS],
-                "push_services": registering.services(),
+                "push_services": [*settings.PUSH],
                 "web_push_key": registering.web_push_key(),
             }
         )

@@ -15,10 +15,6 @@ from common.errors import Invalid
 _TOKEN = re.compile(r"[\w:-][\w:.-]*", re.ASCII)
 
 
-def services() -> list[str]:
-    return [*settings.PUSH]
-
-
 def web_push_key() -> str | None:
     return vapid.key().public if "web" in settings.PUSH else None
 

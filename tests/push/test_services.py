@@ -17,7 +17,7 @@ DAY = 24 * 3600
 HTML = b"<html>Bad gateway</html>"
 
 
-def test_rfc_8291s_example():
+def test_rfc_8291s_example(monkeypatch):
     keys = {
         "p256dh": "BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4",
         "auth": "BTBZMqHH6r4Tts7J_aSIgg",
@@ -26,7 +26,11 @@ def test_rfc_8291s_example():
         int.from_bytes(decoded("yfWPiYE-n46HLnH0KqZOF1fJJU3MYrct3AELtAQ-oRw")), ec.SECP256R1()
     )
     plain = b"When I grow up, I want to be a watermelon"
-    assert encoded(web.encrypt(plain, keys, sender, decoded("DGv6ra1nlYgDCS1FRnbzlw"))) == (
+    with monkeypatch.context() as fixed:
+        fixed.setattr(ec, "generate_private_key", lambda curve: sender)
+        fixed.setattr("os.urandom", lambda length: decoded("DGv6ra1nlYgDCS1FRnbzlw"))
+        example = web.encrypt(plain, keys)
+    assert encoded(example) == (
         "DGv6ra1nlYgDCS1FRnbzlwAAEABBBP4z9KsN6nGRTbVYI_c7VJSPQTBtkgcy27mlmlMoZIIgDll6e3vCYLocInmYWAmS6TlzAC8wEqKK6PBru3"
         "jl7A_yl95bQpu6cVPTpK4Mqgkf1CXztLVBSt2Ks3oZwbuwXPXLWyouBWLVWGNWQexSgSxsj_Qulcy4a-fN"
     )

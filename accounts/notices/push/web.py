@@ -71,14 +71,10 @@ def are_usable(keys: Mapping[str, str]) -> bool:
     return (len(_decoded(keys["p256dh"])), len(_decoded(keys["auth"]))) == (65, 16)
 
 
-def encrypt(
-    plain: bytes, keys: Mapping[str, str], sender: ec.EllipticCurvePrivateKey | None = None, salt: bytes | None = None
-) -> bytes:
-    """Each message gets a new `sender` key and `salt`, unless they are given."""
-    sender = sender or ec.generate_private_key(ec.SECP256R1())
-    return http_ece.encrypt(
-        plain, salt, private_key=sender, dh=_decoded(keys["p256dh"]), auth_secret=_decoded(keys["auth"])
-    )
+def encrypt(plain: bytes, keys: Mapping[str, str]) -> bytes:
+    """Encrypt for one browser, with a new key and a new salt for each message."""
+    sender = ec.generate_private_key(ec.SECP256R1())
+    return http_ece.encrypt(plain, private_key=sender, dh=_decoded(keys["p256dh"]), auth_secret=_decoded(keys["auth"]))
 
 
 def _decoded(text: str) -> bytes:

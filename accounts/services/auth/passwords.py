@@ -59,8 +59,7 @@ def change(player: Player, device: str, password: str, current: str | None = Non
     with transaction.atomic():
         if not is_current(checked, lock=True):
             raise WrongPassword("current")
-        if device:
-            devices.require_signed_in(device)
+        devices.require_signed_in(device)
         store(player, keeping=device)
 
 

@@ -34,31 +34,29 @@ def unlink(caller: Caller, provider: str, id_token: str | None = None, password:
     checked = player_of(caller)
     if not _at(provider, checked):
         raise NotFound
-    proof = _checked_proof(provider, id_token) if id_token else None
-    if proof is None:
-        _check_password(checked, password)
-    with transaction.atomic():
-        player = player_of(caller, lock=True)
-        if proof is None and not is_current(checked):
-            raise WrongPassword
-        chosen = _proven_by(proof, provider, player) if proof else _newer_than_password(provider, player)
-        if not _has_another_way_in(player, chosen):
-            raise LastWayIn
-        revocation.remove(player.identities.filter(id__in=[identity.id for identity in chosen]))
+    try:
+        if id_token:
+            limits.SIGN_INS.hit()
+            proof = openid.verify(provider, id_token, None)
+        else:
+            proof = None
+            _check_password(checked, password)
+        with transaction.atomic():
+            player = player_of(caller, lock=True)
+            if proof is None and not is_current(checked):
+                raise WrongPassword
+            chosen = _proven_by(proof, provider, player) if proof else _newer_than_password(provider, player)
+            if not _has_another_way_in(player, chosen):
+                raise LastWayIn
+            revocation.remove(player.identities.filter(id__in=[identity.id for identity in chosen]))
+    except BadCredentials as refusal:
+        raise Invalid({"id_token": [refusal.detail]}) from refusal
 
 
 def _at(provider: str, player: Player) -> list[Identity]:
     """Two providers may share an issuer, and one may have left the settings."""
     issuer = settings.OIDC_PROVIDERS.get(provider, {}).get("issuer")
     return [each for each in player.identities.all() if each.issuer == issuer or each.provider_name == provider]
-
-
-def _checked_proof(provider: str, id_token: str) -> openid.Proof:
-    limits.SIGN_INS.hit()
-    try:
-        return openid.verify(provider, id_token, None)
-    except BadCredentials as refusal:
-        raise Invalid({"id_token": [refusal.detail]}) from refusal
 
 
 def _check_password(player: Player, password: str | None) -> None:
@@ -68,10 +66,7 @@ def _check_password(player: Player, password: str | None) -> None:
 
 
 def _proven_by(proof: openid.Proof, provider: str, player: Player) -> list[Identity]:
-    try:
-        openid.use_up(proof)
-    except BadCredentials as refusal:
-        raise Invalid({"id_token": [refusal.detail]}) from refusal
+    openid.use_up(proof)
     if chosen := [each for each in _at(provider, player) if each.subject == proof.subject]:
         return chosen
     raise Invalid({"id_token": [gettext_noop("This ID token is for an identity that is not linked to you.")]})

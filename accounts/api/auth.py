@@ -1,4 +1,4 @@
-"""Sign in and out."""
+"""The routes under /auth: signing in and out, confirming an address and resetting a password."""
 
 from django.http import HttpResponse
 from django.utils.translation import get_language
@@ -9,7 +9,8 @@ from accounts import present
 from accounts.api import shapes
 from accounts.api.base import IGNORING_TOKENS, PlayerView
 from accounts.models import LANGUAGES, Device, Player
-from accounts.services.auth import devices, signin
+from accounts.services.auth import devices, passwords, signin
+from accounts.services.mail import email_addresses, mailer
 from common.api.schema import operation
 from common.api.views import answer
 from common.runtime import lanes
@@ -18,6 +19,8 @@ TAG = "accounts"
 
 
 class SignInView(PlayerView):
+    permission_classes = [AllowAny]
+
     @property
     def language(self) -> str:
         return next(code for code, _ in LANGUAGES if code.lower() == get_language())
@@ -39,8 +42,6 @@ def _signed_in(player: Player, session: devices.Session, status: int) -> HttpRes
 
 
 class GuestView(SignInView):
-    permission_classes = [AllowAny]
-
     @operation(
         "signInAsGuest",
         "Play as a guest",
@@ -55,7 +56,6 @@ class GuestView(SignInView):
 
 
 class RegisterView(SignInView):
-    permission_classes = [AllowAny]
     lane = lanes.PASSWORDS
 
     @operation(
@@ -79,7 +79,6 @@ class RegisterView(SignInView):
 
 
 class LoginView(SignInView):
-    permission_classes = [AllowAny]
     authentication_classes = IGNORING_TOKENS
     open_to_the_banned = ("POST",)
     lane = lanes.PASSWORDS
@@ -91,7 +90,6 @@ class LoginView(SignInView):
 
 
 class OpenIdView(SignInView):
-    permission_classes = [AllowAny]
     lane = lanes.ISSUERS
 
     @operation(
@@ -115,4 +113,36 @@ class LogoutView(PlayerView):
     @operation("logOut", "Revoke this device's token", tag=TAG, status=204)
     def post(self, request: Request) -> HttpResponse:
         devices.revoke(Device.objects.filter(id=self.signed_in_without_body().device))
+        return answer(status=204)
+
+
+class ConfirmEmailView(PlayerView):
+    permission_classes = [AllowAny]
+
+    @operation("confirmEmail", "Confirm an address", tag=TAG, body=shapes.MailToken, status=204, errors=[409])
+    def post(self, request: Request) -> HttpResponse:
+        email_addresses.confirm(**self.read_body(shapes.MailToken))
+        return answer(status=204)
+
+
+class RequestResetView(PlayerView):
+    permission_classes = [AllowAny]
+    authentication_classes = IGNORING_TOKENS
+
+    @operation("requestPasswordReset", "Mail a reset link", tag=TAG, body=shapes.ResetRequest, status=202)
+    def post(self, request: Request) -> HttpResponse:
+        """The answer is the same whether or not the address is known. Only a confirmed one gets mail."""
+        mailer.send_reset(**self.read_body(shapes.ResetRequest))
+        return answer(status=202)
+
+
+class ResetView(PlayerView):
+    permission_classes = [AllowAny]
+    authentication_classes = IGNORING_TOKENS
+    lane = lanes.PASSWORDS
+
+    @operation("resetPassword", "Set a new password", tag=TAG, body=shapes.PasswordReset, status=204)
+    def post(self, request: Request) -> HttpResponse:
+        """A token works once. Every device is signed out."""
+        passwords.reset(**self.read_body(shapes.PasswordReset))
         return answer(status=204)

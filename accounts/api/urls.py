@@ -1,4 +1,4 @@
-from accounts.api import app, auth, me, players, recovery
+from accounts.api import app, auth, me, players
 from common.api.routes import route
 
 urlpatterns = [
@@ -8,9 +8,9 @@ urlpatterns = [
     route("auth/login", auth.LoginView),
     route("auth/logout", auth.LogoutView),
     route("auth/oidc", auth.OpenIdView),
-    route("auth/email/confirm", recovery.ConfirmEmailView),
-    route("auth/password-reset", recovery.RequestResetView),
-    route("auth/password-reset/confirm", recovery.ResetView),
+    route("auth/email/confirm", auth.ConfirmEmailView),
+    route("auth/password-reset", auth.RequestResetView),
+    route("auth/password-reset/confirm", auth.ResetView),
     route("me", me.MeView),
     route("me/password", me.PasswordView),
     route("me/identities/<str:provider>/unlink", me.UnlinkView),

@@ -3,22 +3,3 @@ from accounts.models.app import AppSettings
 from accounts.models.conduct import Block, RefusedWord, Report
 from accounts.models.friends import Friendship, FriendState
 from accounts.models.player import ERASED_NAME, LANGUAGES, Player, validate_username
-
-__all__ = [
-    "ERASED_NAME",
-    "LANGUAGES",
-    "AppSettings",
-    "Block",
-    "Device",
-    "FriendState",
-    "Friendship",
-    "Identity",
-    "MailToken",
-    "OutgoingEmail",
-    "Player",
-    "RefusedWord",
-    "Report",
-    "Revocation",
-    "UsedIdToken",
-    "validate_username",
-]

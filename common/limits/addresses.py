@@ -15,11 +15,8 @@ class Source(NamedTuple):
 
 
 def of_request(request: HttpRequest) -> str:
-    return resolve(request.META.get("REMOTE_ADDR", ""), request.META.get("HTTP_X_FORWARDED_FOR", ""))
-
-
-def resolve(peer: str, forwarded_for: str) -> str:
     """The address that limits count by."""
+    peer, forwarded_for = request.META.get("REMOTE_ADDR", ""), request.META.get("HTTP_X_FORWARDED_FOR", "")
     return subscriber(_source(peer, None, forwarded_for).address)
 
 

@@ -144,9 +144,9 @@ def test_guessing_from_many_addresses_is_limited_but_leaves_the_owners_devices_a
         (0, "::ffff:192.0.2.1", "", "192.0.2.1"),
     ],
 )
-def test_an_address_is_read_past_the_trusted_proxies_only(settings, proxies, peer, header, address):
+def test_an_address_is_read_past_the_trusted_proxies_only(rf, settings, proxies, peer, header, address):
     settings.TRUSTED_PROXIES = proxies
-    assert addresses.resolve(peer, header) == address
+    assert addresses.of_request(rf.get("/", REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=header)) == address
 
 
 def test_each_kind_of_work_has_its_limit(api, ana, bia):

@@ -9,7 +9,7 @@ from accounts.api.base import PlayerView
 from accounts.models import Device
 from accounts.services import profile
 from accounts.services.auth import devices, identities, passwords
-from accounts.services.social import conduct
+from accounts.services.social import blocks
 from common.api.paging import PageQuery, newest_first
 from common.api.schema import operation, page_of
 from common.api.views import answer
@@ -91,7 +91,7 @@ class BlocksView(PlayerView):
             request,
             self.read_query(PageQuery),
             mine,
-            lambda blocks: [present.public(block.blocked) for block in blocks],
+            lambda rows: [present.public(block.blocked) for block in rows],
             tiebreak="blocked_id",
         )
         return answer(page)
@@ -102,10 +102,10 @@ class BlockView(PlayerView):
         "blockPlayer", "Keep a player out of my matches, and me out of theirs", tag=TAG, status=204, errors=[404]
     )
     def put(self, request: Request, player: str) -> HttpResponse:
-        conduct.block(self.signed_in_without_body().player, player)
+        blocks.block(self.signed_in_without_body().player, player)
         return answer(status=204)
 
     @operation("unblockPlayer", "Lift my block", tag=TAG, status=204, errors=[404])
     def delete(self, request: Request, player: str) -> HttpResponse:
-        conduct.unblock(self.signed_in_without_body().player, player)
+        blocks.unblock(self.signed_in_without_body().player, player)
         return answer(status=204)

@@ -17,7 +17,7 @@ from accounts.notices.notice import Notice
 from accounts.services import staff
 from accounts.services.auth import devices
 from accounts.services.names import impersonation, name_checks
-from accounts.services.social import conduct
+from accounts.services.social import sanctions
 from common import times
 from common.admin import staff_log
 from common.admin.actions import ReasonForm, staff_action
@@ -172,7 +172,7 @@ class PlayerAdmin(PlayerScreen):
         warn=_present_ban,
     )
     def ban(self, request: HttpRequest, player: Player, reason: str, days: int | None) -> list[Change]:
-        conduct.ban(player, reason, times.now() + timedelta(days=days) if days else None)
+        sanctions.ban(player, reason, times.now() + timedelta(days=days) if days else None)
         return _ban_changes(player)
 
     @staff_action(
@@ -184,7 +184,7 @@ class PlayerAdmin(PlayerScreen):
         warn=_present_ban,
     )
     def unban(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
-        conduct.unban(player)
+        sanctions.unban(player)
         return _ban_changes(player)
 
     @staff_action(
@@ -194,7 +194,7 @@ class PlayerAdmin(PlayerScreen):
         if name:
             name = validate(ProfileChange, {"name": name})["name"]
             name_checks.check({"name": name}, poses=None if player.is_staff else impersonation.as_a_person)
-        conduct.rename(player, name or None, username_too)
+        sanctions.rename(player, name or None, username_too)
         after = Player.objects.get(id=player.id)
         return [(_("name"), player.name, after.name), (_("username"), player.username, after.username)]
 

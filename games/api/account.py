@@ -16,7 +16,7 @@ from accounts.models import Report as ReportRow
 from accounts.notices.api import Notice
 from accounts.services import profile
 from accounts.services.auth import passwords
-from accounts.services.social import conduct
+from accounts.services.social import reports
 from common.api.fields import Choice, Id, Integer, Shape, Text
 from common.api.schema import operation
 from common.api.views import answer, streamed
@@ -114,7 +114,7 @@ class ReportsView(PlayerView):
                 queries.visible(reporter, body["match"])
         except NotFound:
             raise Invalid({"match": [gettext_noop("There is no such match.")]}) from None
-        return answer(present.report(conduct.report(reporter, **body)), 201)
+        return answer(present.report(reports.report(reporter, **body)), 201)
 
 
 class ExportView(PlayerView):

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import Player, RefusedWord, Report
-from accounts.services.social import conduct
+from accounts.services.social import sanctions
 from common.times import stamp
 from tests.support.client import ME, OPEN, PASSWORD, invalid, ok, refused
 
@@ -60,13 +60,13 @@ def test_a_report_goes_to_the_queue(ana, bia):
 def test_a_banned_player_is_told_why_and_until_when_and_keeps_their_rights(api, clock):
     ana, until = api.register("ana"), clock.now() + timedelta(days=1)
     match = ana.create()
-    conduct.ban(Player.objects.get(), "100% rude", until)
+    sanctions.ban(Player.objects.get(), "100% rude", until)
     for response in (ana.command(match, "roll"), ana.post("/matches"), ana.patch("/me", {"name": "x"})):
         assert refused(response, 403, "banned").items() >= {"reason": "100% rude", "until": stamp(until)}.items()
     assert ok(ana.get("/me"))["id"] == ok(api.log_in("ana").get("/me/export"))["player"]["id"]
     clock.run(24 * 3600)
     assert ana.fetch(match)["seats"][0]["resigned"] and ana.move(ana.create())["version"] == 3
-    conduct.ban(Player.objects.get(), "Again", None)
+    sanctions.ban(Player.objects.get(), "Again", None)
     assert refused(ana.post("/matches"), 403, "banned")["until"] is None
     ok(ana.post("/me/delete", {"password": PASSWORD}), 204)
 

@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import Player
 from accounts.services.auth import devices
-from accounts.services.social import conduct
+from accounts.services.social import sanctions
 from common import times
 from common.runtime.jobs.models import Job
 from games.services.commands import Sender
@@ -19,7 +19,7 @@ from tests.support.migrating import fill_in_format_1
 
 
 def ban(player):
-    conduct.ban(Player.objects.get(id=player.id), "Spam", None)
+    sanctions.ban(Player.objects.get(id=player.id), "Spam", None)
 
 
 def ban_and_crash(player):
@@ -95,7 +95,7 @@ def test_a_host_who_was_banned_cannot_watch_a_private_rematch_made_without_them(
     caio.do(match, "resign")
     ban(ana)
     bia.do(match, "rematch")
-    conduct.unban(Player.objects.get(id=ana.id))
+    sanctions.unban(Player.objects.get(id=ana.id))
     refused(ana.command(match, "rematch"), 403, "not_invited")
 
 
@@ -159,7 +159,7 @@ def test_a_challenge_that_is_withdrawn_and_made_again_is_in_the_inbox_once(ana, 
 def test_a_match_that_raced_a_ban_is_left_unless_the_ban_is_lifted_first(ana, bia):
     ban(ana), ban(bia)
     late = [seating.create(Sender(player.id)).body["match"] for player in (ana, bia)]
-    conduct.unban(Player.objects.get(id=bia.id))
+    sanctions.unban(Player.objects.get(id=bia.id))
     run_every_job()
     assert statuses(bia, *late) == ["finished", "playing"]
 

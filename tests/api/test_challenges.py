@@ -3,7 +3,7 @@ import pytest
 from accounts.models import Player
 from accounts.notices import dispatch
 from accounts.notices.models import InboxEntry
-from accounts.services.social import conduct, friends
+from accounts.services.social import friends, sanctions
 from common import limits
 from games import models
 from games.services import integrity, queries
@@ -113,7 +113,7 @@ def test_no_answer_tells_a_block_from_a_preference(api, ana):
     blocker, blocked, choosy, banned = (api.guest() for _ in range(4))
     block(blocker, ana), block(ana, blocked)
     ok(choosy.patch("/me", {"challenges_from": "friends"}))
-    conduct.ban(Player.objects.get(id=banned.id), "Spam", None)
+    sanctions.ban(Player.objects.get(id=banned.id), "Spam", None)
     answers = [try_challenge(ana, player) for player in (blocker, blocked, choosy, banned)]
     refused(answers[0], 403, "not_invited")
     assert len({(answer.text, *sorted(answer.headers.keys())) for answer in answers}) == 1

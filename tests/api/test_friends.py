@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Friendship, Player
-from accounts.services.social import conduct, friends, player_search
+from accounts.services.social import friends, player_search, sanctions
 from common import limits
 from games.models import Standing
 from games.services.stats import friend_list as friend_rows
@@ -72,7 +72,7 @@ def test_a_search_that_is_too_short_or_long_says_so(ana, q):
 def test_search_needs_a_token_and_leaves_out_the_banned_the_deleted_and_those_i_blocked(api, ana):
     banned, blocked, blocking, gone = (api.register(f"player{number}") for number in range(4))
     code = ok(banned.get("/me"))["code"]
-    conduct.ban(Player.objects.get(id=banned.id), "Spam", None)
+    sanctions.ban(Player.objects.get(id=banned.id), "Spam", None)
     block(ana, blocked), block(blocking, ana)
     ok(gone.post("/me/delete", {"password": "correct horse battery"}), 204)
     assert (found(ana, "player"), found(ana, code)) == (["player2"], [])
@@ -159,7 +159,7 @@ def test_a_board_among_friends(api, ana, bia):
     caio, asked, stranger, banned = (api.register(name) for name in ("caio", "asked", "stranger", "banned"))
     for friend in (bia, caio, banned):
         befriend(ana, friend)
-    ask(ana, asked), conduct.ban(Player.objects.get(id=banned.id), "Spam", None)
+    ask(ana, asked), sanctions.ban(Player.objects.get(id=banned.id), "Spam", None)
     for player, boxes in ((ana, 2), (bia, 5), (caio, 5), (asked, 7), (stranger, 8), (banned, 9)):
         Standing.objects.update_or_create({"boxes_shut": boxes}, player_id=player.id)
     path = "/leaderboards/boxes_shut"

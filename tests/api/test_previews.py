@@ -4,7 +4,7 @@ import html
 import re
 
 from accounts.models import Player
-from accounts.services.social import conduct
+from accounts.services.social import sanctions
 from common import limits
 from tests.support.client import ME, OPEN, ok
 from tests.support.contests import host, play_board
@@ -40,7 +40,7 @@ def test_what_is_private_or_gone_shows_nothing(api, ana, bia, clock):
     private, board = ana.create(ME, OPEN, visibility="private"), play_board(ana, host(ana))
     assert "Ana" not in str(preview(api, f"/invites/{ana.code(private)}"))
     code = ok(bia.get("/me"))["code"]
-    conduct.ban(Player.objects.get(id=bia.id), "Spam", None), clock.run(7 * 24 * 3600)
+    sanctions.ban(Player.objects.get(id=bia.id), "Spam", None), clock.run(7 * 24 * 3600)
     usual = preview(api, "/")
     paths = [f"/matches/{private['id']}", f"/matches/{board['id']}", f"/friends/{code}", "/friends/%00", "/invites/%00"]
     for path in (*paths, *(f"/{kind}/{board['id'][:-12]}{'0' * 12}" for kind in ("matches", "players", "contests"))):

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import Player
-from accounts.services.social import conduct
+from accounts.services.social import sanctions
 from games import models
 from games.services.play import moderation
 from tests.support.client import LOCAL, ME, PASSWORD, invalid, mover, ok, play_out, refused
@@ -154,7 +154,7 @@ def test_boards_share_ranks_across_pages_and_leave_out_guests_the_banned_and_the
         for _ in range(boxes):
             loaded_dice(*PERFECT)
             play_out(player.create(), player)
-    conduct.ban(Player.objects.get(id=members[4].id), "Cheating", None)
+    sanctions.ban(Player.objects.get(id=members[4].id), "Cheating", None)
     ok(members[5].post("/me/delete", {"password": PASSWORD}), 204)
     expected = [(1, members[0].id, 2), *((2, member.id, 1) for member in members[1:4])]
     assert (

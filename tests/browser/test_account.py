@@ -187,8 +187,8 @@ def test_a_banned_player_is_told_why_and_can_export_and_delete(site, visit):
     page = visit("/inbox", player=cheat, viewport=PHONE)
     expect(page.get_by_text("Nothing yet")).to_be_visible()
     site.shell(
-        "from accounts.models import Player; from accounts.services.social import conduct;"
-        "conduct.ban(Player.objects.get(username='cheat'), 'Loaded dice', None)"
+        "from accounts.models import Player; from accounts.services.social import sanctions;"
+        "sanctions.ban(Player.objects.get(username='cheat'), 'Loaded dice', None)"
     )
     expect(page.get_by_text("This account is banned. Reason: Loaded dice")).to_be_visible()
     page.reload()

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Player, RefusedWord
 from accounts.services import staff
-from accounts.services.social import conduct
+from accounts.services.social import sanctions
 from games.contests import admin
 from games.contests.models import Contest
 from tests.support.client import ok, refused
@@ -151,7 +151,7 @@ def test_a_search_finds_those_whom_the_standings_leave_out(moderator, ana, bia, 
     play_board(ana, contest)
     board = begin(bia, contest)
     if banned:
-        conduct.ban(Player.objects.get(id=bia.id), "Spam", None)
+        sanctions.ban(Player.objects.get(id=bia.id), "Spam", None)
     assert linked(screen(moderator, contest), "player") == linked(screen(moderator, contest, q="ana"), "player")
     assert linked(screen(moderator, contest, q="Bia"), "match") == [board["id"]]
     assert "No such player" in screen(moderator, contest, q="mod\0")

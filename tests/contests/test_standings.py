@@ -3,7 +3,7 @@
 import pytest
 
 from accounts.models import Player
-from accounts.services.social import conduct
+from accounts.services.social import sanctions
 from games.contests.models import Board, Contest, Entrant
 from games.services import integrity
 from games.services.play import moderation
@@ -73,11 +73,11 @@ def test_the_banned_and_the_deleted_are_not_listed(api, ana, bia, contest):
     for player in (ana, bia, caio):
         play_board(player, contest)
     voided = begin(ana, contest)
-    conduct.ban(Player.objects.get(id=bia.id), "Spam", None), ok(ana.post("/me/delete"), 204)
+    sanctions.ban(Player.objects.get(id=bia.id), "Spam", None), ok(ana.post("/me/delete"), 204)
     moderation.void(voided["id"])
     assert ranks(standings(api, contest)) == [(1, "Caio")] and faults() == []
     assert read(api, contest).items() >= {"players": 1, "host": None, "name": "A contest", "status": "open"}.items()
-    conduct.unban(Player.objects.get(id=bia.id))
+    sanctions.unban(Player.objects.get(id=bia.id))
     assert len(standings(api, contest)) == 2
 
 

@@ -74,7 +74,7 @@ def test_a_ban_from_another_process_closes_the_socket(world):
     with edu.socket("/ws/v1/me") as socket:
         socket.next()
         world.server.shell(
-            f"from accounts.services.social.conduct import *; ban(Player.objects.get(id='{edu.id}'), 'Rude', None)"
+            f"from accounts.services.social.sanctions import *; ban(Player.objects.get(id='{edu.id}'), 'Rude', None)"
         )
         assert socket.closing() == (4403, "banned")
     refused(edu.post("/matches"), 403, "banned")

@@ -1,1 +1,1 @@
-"""Friends, blocks, reports and finding other players."""
+"""Friends, blocks, reports, bans and finding other players."""

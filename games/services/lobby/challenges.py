@@ -10,7 +10,7 @@ from accounts.models import Player
 from accounts.notices import dispatch, interactions
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
-from accounts.services.social import conduct, friends
+from accounts.services.social import blocks, friends
 from common import limits, times
 from common.errors import Invalid, Problem, RateLimited, Unauthenticated, gettext_noop
 from games import models
@@ -80,7 +80,7 @@ def _invalid(hold: Hold, message: str) -> Invalid:
 def _check_welcome(host: str, players: Sequence[str], strangers: set[str]) -> None:
     """One refusal for every reason, after the same queries, so that nobody can tell a block."""
     reasons = [
-        conduct.keeps_apart(host, players),
+        blocks.keeps_apart(host, players),
         Player.objects.filter(id__in=strangers, challenges_from="friends").exists(),
         Player.objects.banned().filter(id__in=players).exists(),
     ]

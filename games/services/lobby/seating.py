@@ -7,7 +7,7 @@ from typing import Literal
 from django.utils.translation import gettext
 
 from accounts.services.names import name_checks
-from accounts.services.social import conduct
+from accounts.services.social import blocks
 from games.engine import lobby, refusals
 from games.engine.draft import Draft
 from games.engine.events import Event, Json, Place
@@ -96,7 +96,7 @@ def sit_down(draft: Draft, taken: Sequence[Event]) -> None:
 
 def check_welcome(player: str, members: set[str]) -> None:
     # The refusal does not say that it is a block, or whose.
-    if conduct.keeps_apart(player, members - {player}):
+    if blocks.keeps_apart(player, members - {player}):
         raise refusals.NotInvited
 
 

@@ -1,0 +1,34 @@
+"""Blocks, which keep two players apart."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext_noop
+
+from accounts import signals
+from accounts.models import Block
+from accounts.services.social import friends
+from common.errors import Invalid, NotFound
+
+
+def block(blocker: str, blocked: str) -> None:
+    if blocker == blocked:
+        raise Invalid({"player": [gettext_noop("This cannot be yourself.")]})
+    with transaction.atomic():
+        if blocked not in friends.lock(blocker, blocked):
+            raise NotFound
+        Block.objects.get_or_create(blocker_id=UUID(blocker), blocked_id=UUID(blocked))
+        friends.end(blocker, blocked)
+        signals.blocked.send(Block, blocker=blocker, blocked=blocked)
+
+
+def unblock(blocker: str, blocked: str) -> None:
+    Block.objects.filter(blocker_id=UUID(blocker), blocked_id=UUID(blocked)).delete()
+
+
+def keeps_apart(player: str, others: Collection[str]) -> bool:
+    """Whether there is a block, either way, between the player and any of the others."""
+    either_way = Q(blocker_id=player, blocked_id__in=others) | Q(blocked_id=player, blocker_id__in=others)
+    return bool(others) and Block.objects.filter(either_way).exists()

@@ -1,0 +1,16 @@
+"""Reports, by which a player tells the staff about another."""
+
+from django.utils.translation import gettext_noop
+
+from accounts.models import Player, Report
+from common import limits
+from common.errors import Invalid
+
+
+def report(reporter: str, player: str, reason: str, match: str | None = None, text: str = "") -> Report:
+    limits.REPORTS.hit(reporter)
+    if reporter == player:
+        raise Invalid({"player": [gettext_noop("This cannot be yourself.")]})
+    if not Player.objects.filter(id=player).exists():
+        raise Invalid({"player": [gettext_noop("There is no such player.")]})
+    return Report.objects.create(reporter_id=reporter, player_id=player, reason=reason, match_id=match, text=text)

@@ -36,7 +36,10 @@ def _playing(postgres: str, programs: Programs) -> list[list[str]]:
             loads[name] = rig.on_daphne(server).load
         for transport in TRANSPORTS:
             moves = rig.take_turns(
-                {name: partial(load, "moves", matches=MATCHES, rest=transport == "REST") for name, load in loads.items()}
+                {
+                    name: partial(load, "moves", matches=MATCHES, rest=transport == "REST")
+                    for name, load in loads.items()
+                }
             )
             rows.append(_row(f"{transport}: moves a second", moves, "rate"))
             rows.append(_row(f"{transport}: server CPU for a move, ms", moves, "cpu", ".2f"))
@@ -50,7 +53,8 @@ def _surges(postgres: str, programs: Programs) -> list[list[str]]:
     for transport in TRANSPORTS:
         for factor in crowds.FACTORS:
             entrants: dict[str, Callable[[], Figures]] = {
-                name: partial(_surge, postgres, transport == "REST", factor, program) for name, program in programs.items()
+                name: partial(_surge, postgres, transport == "REST", factor, program)
+                for name, program in programs.items()
             }
             runs, load = rig.take_turns(entrants, SURGE_ROUNDS, warm_ups=0), f"{transport}, {factor} times"
             rows += [

@@ -10,7 +10,7 @@ from games.engine.rules import Rules
 from games.services.play import solving
 from games.solver import tables
 from games.solver.advice import Aim
-from tests.support.client import ME, play_out
+from tests.support.client import LOCAL, ME, OPEN, ok, play_out
 from tests.support.memory import forget_solver_tables
 from tests.support.programs import eventually
 
@@ -65,3 +65,17 @@ def test_a_move_that_waits_for_a_table_leaves_the_threads_for_moves_free(
         finally:
             release.set()
         assert waiting.result(60)["version"] > 3
+
+
+@pytest.mark.slow
+def test_signing_out_with_long_matches_to_replay_is_answered_once_and_ends_the_lobby(own_server):
+    ana, events = own_server.start().api.guest(), 0
+    while events < 1300:
+        match = ana.create(ME, *[LOCAL] * 7, rules={"tiles": 12, "wins_needed": 5})
+        while match["version"] < 450:
+            match = ana.move(match)
+        events += match["version"]
+    lobby = ana.create(ME, OPEN)
+    own_server.stop(), own_server.start()
+    ok(ana.post("/auth/logout"), 204)
+    eventually(lambda: ana.anonymous.fetch(lobby)["status"] == "cancelled")

@@ -86,18 +86,8 @@ def confirmation(
     return render(request, "admin/confirm_action.html", context)
 
 
-def staff_action(
-    label: Any,
-    effect: Any,
-    needs: str,
-    fits: Callable[[Any], bool] = lambda row: True,
-    form: type[forms.Form] = ReasonForm,
-    most: int = MOST_AT_ONCE,
-    *,
-    check: Callable[[Any, Any], None] = lambda user, row: None,
-    stake: Callable[[Any, Any], str | None] = lambda user, row: None,
-    warn: Callable[[Any], Iterable[str]] = lambda row: (),
-) -> Callable[[Callable[..., Any]], Any]:
+@dataclass
+class staff_action:
     """Make an action that asks first, then acts on each row that it `fits`, in one transaction with its log entry.
 
     `needs` is a permission. The method gets the request, one locked row and the form's fields. It returns a list of
@@ -107,31 +97,25 @@ def staff_action(
     which stops all but a superuser. `warn` gives what the confirmation should say about the row.
     """
 
-    def decorate(act: Callable[..., Any]) -> Any:
-        plan = _Action(act, label, effect, fits, form, most, check, stake, warn)
-
-        @admin.action(description=label)
-        @wraps(act)
-        def action(self: StaffAdmin, request: HttpRequest, rows: QuerySet) -> HttpResponseBase | None:
-            return plan.run(self, request, rows)
-
-        vars(action).update(needs=needs, fits=fits, refusal=plan.refusal)
-        return action
-
-    return decorate
-
-
-@dataclass(frozen=True)
-class _Action:
-    act: Callable[..., Any]
     label: Any
     effect: Any
-    fits: Callable[[Any], bool]
-    form: type[forms.Form]
-    most: int
-    check: Callable[[Any, Any], None]
-    stake: Callable[[Any, Any], str | None]
-    warn: Callable[[Any], Iterable[str]]
+    needs: str
+    fits: Callable[[Any], bool] = lambda row: True
+    form: type[forms.Form] = ReasonForm
+    most: int = MOST_AT_ONCE
+    check: Callable[[Any, Any], None] = lambda user, row: None
+    stake: Callable[[Any, Any], str | None] = lambda user, row: None
+    warn: Callable[[Any], Iterable[str]] = lambda row: ()
+
+    def __call__(self, act: Callable[..., Any]) -> Any:
+        @admin.action(description=self.label)
+        @wraps(act)
+        def action(screen: StaffAdmin, request: HttpRequest, rows: QuerySet) -> HttpResponseBase | None:
+            return self.run(screen, request, rows)
+
+        self.act = act
+        vars(action).update(needs=self.needs, fits=self.fits, refusal=self.refusal)
+        return action
 
     def run(self, screen: StaffAdmin, request: HttpRequest, rows: QuerySet) -> HttpResponseBase | None:
         rows, count = _chosen(screen, request, rows)

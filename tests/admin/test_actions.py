@@ -201,8 +201,8 @@ def test_a_player_who_goes_while_the_action_runs_is_named(ana, root, monkeypatch
         erasure.erase(str(row.id))
         return do(action, screen, request, row, fields)
 
-    do = actions._Action._do
-    monkeypatch.setattr(actions._Action, "_do", erase_first)
+    do = actions.staff_action._do
+    monkeypatch.setattr(actions.staff_action, "_do", erase_first)
     assert f"Ana ({code(ana)})" in (told := root.act(PLAYERS, "erase", ana.id))
     assert "no such row any more" in told and log_lines() == []
 

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -30,7 +31,6 @@ from games.admin.player_screen import PlayerScreen
 from games.models import Participant
 from games.services.account import deletion
 
-MODERATE = "accounts.moderate_player"
 # No such permission exists, so only a superuser has it.
 SUPERUSER = "accounts.superuser"
 LONGEST_MESSAGE = 500
@@ -80,6 +80,10 @@ def _check_authority(user: Player, player: Player) -> None:
         raise Problem(gettext_noop("You cannot do this to your own account."))
     if player.is_staff and not user.is_superuser:
         raise Problem(gettext_noop("Only a superuser can do this to a staff member."))
+
+
+# What a moderator may do to a player.
+_moderation = partial(staff_action, needs="accounts.moderate_player", check=_check_authority)
 
 
 def _opposes(user: Player, player: Player) -> str | None:
@@ -146,28 +150,24 @@ class PlayerAdmin(PlayerScreen):
         joined = gettext("joined %(date)s") % {"date": row.created_at.date().isoformat()}
         return " · ".join(filter(None, [staff.name_and_code(row), row.username, joined]))
 
-    @staff_action(
+    @_moderation(
         _("Send a message"),
         _("It goes to their inbox, and to their devices that take pushes. They cannot answer, or see who wrote it."),
-        MODERATE,
         form=MessageForm,
         most=1,
-        check=_check_authority,
         warn=_as_a_reader,
     )
     def message(self, request: HttpRequest, player: Player, reason: str, text: str) -> list[Change]:
         dispatch.post([Notice("staff_message", str(player.id), times.now(), detail=text)])
         return [(_("message"), text)]
 
-    @staff_action(
+    @_moderation(
         _("Ban"),
         _(
             "They leave or resign their matches, and can only see, export or delete their account. "
             "They are shown the reason."
         ),
-        MODERATE,
         form=BanForm,
-        check=_check_authority,
         stake=_opposes,
         warn=_present_ban,
     )
@@ -175,21 +175,12 @@ class PlayerAdmin(PlayerScreen):
         sanctions.ban(player, reason, times.now() + timedelta(days=days) if days else None)
         return _ban_changes(player)
 
-    @staff_action(
-        _("Unban"),
-        _("They can play again at once."),
-        MODERATE,
-        fits=lambda player: player.is_banned,
-        check=_check_authority,
-        warn=_present_ban,
-    )
+    @_moderation(_("Unban"), _("They can play again at once."), fits=lambda player: player.is_banned, warn=_present_ban)
     def unban(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
         sanctions.unban(player)
         return _ban_changes(player)
 
-    @staff_action(
-        _("Rename"), _("The new name shows in all their matches."), MODERATE, form=RenameForm, check=_check_authority
-    )
+    @_moderation(_("Rename"), _("The new name shows in all their matches."), form=RenameForm)
     def rename(self, request: HttpRequest, player: Player, reason: str, name: str, username_too: bool) -> list[Change]:
         if name:
             name = validate(ProfileChange, {"name": name})["name"]
@@ -198,12 +189,7 @@ class PlayerAdmin(PlayerScreen):
         after = Player.objects.get(id=player.id)
         return [(_("name"), player.name, after.name), (_("username"), player.username, after.username)]
 
-    @staff_action(
-        _("Sign out everywhere"),
-        _("Every device's token is revoked. A guest cannot sign in again."),
-        MODERATE,
-        check=_check_authority,
-    )
+    @_moderation(_("Sign out everywhere"), _("Every device's token is revoked. A guest cannot sign in again."))
     def sign_out(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
         count = player.devices.count()
         devices.revoke(player.devices.all())

@@ -20,7 +20,6 @@ class LogAdmin(ReadOnly, StaffAdmin):
     list_display = fields = ("action_time", "who", "kind", "subject", "what")
     list_select_related = ["user", "content_type"]
     ordering = ["-id"]
-    search_fields = ["object_id"]
     search_help_text = _("A staff member, or the id of what they acted on.")
 
     def search(self, term: str) -> Q:

@@ -48,7 +48,6 @@ class ReportAdmin(ReadOnly, StaffAdmin):
     unfiltered = {"state": ["all"]}
     list_select_related = ["player", "reporter"]
     ordering = ["created_at", "id"]
-    search_fields = ["id"]
     search_help_text = _("The id of a report or a match, or the reported player.")
     fields = ["about", "reason", "whole_text", "in_match", "made_by", "created_at", "closed_at"]
     actions = ["close"]

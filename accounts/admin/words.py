@@ -24,7 +24,7 @@ from common.text import searching
 class WordAdmin(StaffAdmin):
     form = WordForm
     list_display = ["word", "whole_word"]
-    ordering = search_fields = ("word",)
+    ordering = ["word"]
     actions = ["allow"]
 
     def search(self, term: str) -> Q:

@@ -32,7 +32,6 @@ class MatchScreen(ReadOnly, StaffAdmin):
     list_display = ["created_at", "players", "state", "kind", "visibility", "rated", "seats", "version"]
     list_filter = ["status", "kind", "created_at", "visibility", "rated"]
     ordering = ["-created_at", "-id"]
-    search_fields = ["id"]
     search_help_text = _("A match's id or invite code, or a player's name, username, email, friend code or id.")
     fields = ["status", "kind", "visibility", "rated", "clock_seconds", "created_at"]
 

@@ -35,7 +35,6 @@ class PlayerScreen(ReadOnly, StaffAdmin):
     list_filter = [BanFilter, "is_guest", "is_staff", "created_at"]
     list_select_related = ["standing"]
     ordering = ["-created_at", "-id"]
-    search_fields = ["id"]
     search_help_text = _("A name, username, email, friend code or id.")
     fields = ["id", "username", "code", ("email", "email_confirmed"), "new_email", "kind", "language", "created_at"]
 

@@ -67,7 +67,6 @@ class ContestAdmin(ReadOnly, StaffAdmin):
     list_filter = [StatusFilter, "kind"]
     list_select_related = ["host"]
     ordering = ["-starts_at", "-id"]
-    search_fields = ["id"]
     search_help_text = _("A contest's name or id, or its host.")
     actions = ["cancel"]
     described_with = ("host",)

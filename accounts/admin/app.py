@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import AppSettings
 from accounts.services import app_settings
-from common.admin import staff_log
 from common.admin.actions import ReasonForm
 from common.admin.base import StaffAdmin
 
@@ -29,6 +28,7 @@ class AppSettingsAdmin(StaffAdmin):
     """One screen, in place of a list with one row."""
 
     form = AppSettingsForm
+    change_label = _("Change the app settings")
     fieldsets = [
         _section(
             _("Versions"),
@@ -47,14 +47,5 @@ class AppSettingsAdmin(StaffAdmin):
         _section(None, None, "reason"),
     ]
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return redirect("admin:accounts_appsettings_change", AppSettings.objects.get_or_create(id=1)[0].id)
-
-    def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
-        return staff_log.message(_("Change the app settings"), form.cleaned_data["reason"], staff_log.changes_in(form))

@@ -12,11 +12,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
 from common.admin import staff_log
-from common.admin.base import ReadOnly, StaffAdmin, as_id, describe, link
+from common.admin.base import StaffAdmin, as_id, describe, link
 
 
 @admin.register(LogEntry)
-class LogAdmin(ReadOnly, StaffAdmin):
+class LogAdmin(StaffAdmin):
     list_display = fields = ("action_time", "who", "kind", "subject", "what")
     list_select_related = ["user", "content_type"]
     ordering = ["-id"]

@@ -13,7 +13,7 @@ from accounts.services import staff
 from common import times
 from common.admin import staff_log
 from common.admin.actions import staff_action
-from common.admin.base import ReadOnly, StaffAdmin, as_id, link
+from common.admin.base import StaffAdmin, as_id, link
 
 
 class StateFilter(admin.SimpleListFilter):
@@ -41,7 +41,7 @@ def _stake(user: Player, report: Report) -> str | None:
 
 
 @admin.register(Report)
-class ReportAdmin(ReadOnly, StaffAdmin):
+class ReportAdmin(StaffAdmin):
     list_display = ["created_at", "about", "reason", "summary", "in_match", "made_by", "closed_at"]
     list_filter = [StateFilter, "reason"]
     described_with = ("player", "reporter")

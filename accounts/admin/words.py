@@ -23,16 +23,14 @@ from common.text import searching
 @admin.register(RefusedWord)
 class WordAdmin(StaffAdmin):
     form = WordForm
+    can_add = True
+    change_label = _("Change the word")
     list_display = ["word", "whole_word"]
     ordering = ["word"]
     actions = ["allow"]
 
     def search(self, term: str) -> Q:
         return searching.in_text(term, RefusedWord.objects.all(), "word") | Q(id__in=refused_words.same_as(term))
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """`allow` deletes, with a reason."""
-        return False
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         if not self.has_add_permission(request):
@@ -56,9 +54,6 @@ class WordAdmin(StaffAdmin):
         told = gettext("Words added: %(added)s. Already in the list, and left as they were: %(known)s.")
         level = messages.SUCCESS if added else messages.WARNING
         self.message_user(request, told % {"added": len(added), "known": known}, level)
-
-    def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
-        return staff_log.message(_("Change the word"), form.cleaned_data["reason"], staff_log.changes_in(form))
 
     @staff_action(_("Allow again"), _("The word leaves the list."), "accounts.delete_refusedword")
     def allow(self, request: HttpRequest, word: RefusedWord, reason: str) -> None:

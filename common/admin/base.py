@@ -20,19 +20,6 @@ from common.admin import staff_log
 READ_THE_LOG = "admin.view_logentry"
 
 
-class ReadOnly:
-    """No form can add, change or delete the rows, whoever asks."""
-
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-
 class StaffAdmin(admin.ModelAdmin):
     """A list that stays quick however long it is, and offers its actions on each row's own screen too."""
 
@@ -42,9 +29,25 @@ class StaffAdmin(admin.ModelAdmin):
     unfiltered: dict[str, list[str]] = {}
     # What `describe` follows, to be fetched for many rows at once.
     described_with: tuple[str, ...] = ()
+    # No form can add or change a row, whoever asks, unless these say so. The label is what the log calls a change.
+    can_add = False
+    change_label: Any = None
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.can_add and super().has_add_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.change_label is not None and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Only an action deletes, since that asks for a reason."""
+        return False
+
+    def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
+        return staff_log.message(self.change_label, form.cleaned_data["reason"], staff_log.changes_in(form))
 
     def search(self, term: str) -> Q:
         raise NotImplementedError

@@ -8,13 +8,13 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext
 
-from common.admin.base import ReadOnly
+from common.admin.base import StaffAdmin
 from games.activity import charts, figures
 from games.activity.models import RETURN_DAYS, Day
 
 
 @admin.register(Day)
-class DayAdmin(ReadOnly, admin.ModelAdmin):
+class DayAdmin(StaffAdmin):
     """One screen of charts, in place of a list."""
 
     def get_urls(self) -> list[URLPattern]:

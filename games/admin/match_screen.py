@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ERASED_NAME, Player
-from common.admin.base import ReadOnly, StaffAdmin, as_id
+from common.admin.base import StaffAdmin, as_id
 from common.errors import NotFound
 from games import models
 from games.admin import seating, story
@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 PAGE = 100
 
 
-class MatchScreen(ReadOnly, StaffAdmin):
+class MatchScreen(StaffAdmin):
     change_form_template = "admin/games/match/screen.html"
     list_display = ["created_at", "players", "state", "kind", "visibility", "rated", "seats", "version"]
     list_filter = ["status", "kind", "created_at", "visibility", "rated"]

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ERASED_NAME, Player
 from accounts.services import staff
-from common.admin.base import ReadOnly, StaffAdmin, as_id
+from common.admin.base import StaffAdmin, as_id
 from games.admin import player_parts
 from games.services import present, queries
 from games.services.stats import profiles
@@ -29,7 +29,7 @@ class BanFilter(admin.SimpleListFilter):
         return queryset & Player.objects.banned() if self.value() else queryset
 
 
-class PlayerScreen(ReadOnly, StaffAdmin):
+class PlayerScreen(StaffAdmin):
     change_form_template = "admin/accounts/player/screen.html"
     list_display = ["name", "username", "email", "kind", "played", "rating", "created_at"]
     list_filter = [BanFilter, "is_guest", "is_staff", "created_at"]

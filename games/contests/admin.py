@@ -15,7 +15,7 @@ from accounts.services import staff
 from common import times
 from common.admin import staff_log
 from common.admin.actions import staff_action
-from common.admin.base import ReadOnly, StaffAdmin, as_id, link
+from common.admin.base import StaffAdmin, as_id, link
 from common.text import searching
 from games.admin import matches
 from games.contests import hosting, playing, present, schedule_form
@@ -60,7 +60,7 @@ matches.other_stakes.append(_stake_in_a_board)
 
 
 @admin.register(Contest)
-class ContestAdmin(ReadOnly, StaffAdmin):
+class ContestAdmin(StaffAdmin):
     add_form_template = "admin/contests/contest/schedule.html"
     change_form_template = "admin/contests/contest/screen.html"
     list_display = ["title", "kind", "state", "starts", "ends", "length", "hosted_by"]
@@ -69,10 +69,8 @@ class ContestAdmin(ReadOnly, StaffAdmin):
     ordering = ["-starts_at", "-id"]
     search_help_text = _("A contest's name or id, or its host.")
     actions = ["cancel"]
+    can_add = True
     described_with = ("host",)
-
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.has_perm("contests.add_contest")
 
     def get_fields(self, request: HttpRequest, obj: Contest | None = None) -> Any:
         return ["kind", "state", "starts", "ends", "hosted_by"] if obj else schedule_form.FIELDS

@@ -9,10 +9,9 @@ from django.utils import translation
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularSwaggerView
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
-from accounts.api.base import PlayerView
+from accounts.api.base import PublicView
 from common import ids
 from common.api.fields import QueryChoice, Shape
 from common.api.parsing import Json, validate
@@ -84,8 +83,7 @@ def _drop_notes(node: Any) -> None:
 
 
 @extend_schema(exclude=True)
-class OpenApiView(PlayerView):
-    permission_classes = [AllowAny]
+class OpenApiView(PublicView):
     lane = lanes.SLOW
 
     def get(self, request: Request) -> HttpResponse:
@@ -94,8 +92,7 @@ class OpenApiView(PlayerView):
 
 
 @extend_schema(exclude=True)
-class AsyncApiView(PlayerView):
-    permission_classes = [AllowAny]
+class AsyncApiView(PublicView):
     lane = lanes.SLOW
 
     def get(self, request: Request) -> HttpResponse:

@@ -4,10 +4,9 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.utils.translation import get_language
 from rest_framework import serializers
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
-from accounts.api.base import IGNORING_TOKENS, PlayerView
+from accounts.api.base import IGNORING_TOKENS, PublicView
 from accounts.notices.push import registering
 from accounts.services import app_settings
 from common import times
@@ -46,8 +45,7 @@ class AppInfo(Shape):
     web_push_key = Text(allow_null=True, help_text="The `applicationServerKey` for a browser's subscription.")
 
 
-class AppView(PlayerView):
-    permission_classes = [AllowAny]
+class AppView(PublicView):
     authentication_classes = IGNORING_TOKENS
     open_to_old_apps = True
 

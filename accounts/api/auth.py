@@ -2,12 +2,11 @@
 
 from django.http import HttpResponse
 from django.utils.translation import get_language
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
 from accounts import present
 from accounts.api import shapes
-from accounts.api.base import IGNORING_TOKENS, PlayerView
+from accounts.api.base import IGNORING_TOKENS, PlayerView, PublicView
 from accounts.models import LANGUAGES, Device, Player
 from accounts.services.auth import devices, passwords, signin
 from accounts.services.mail import email_addresses, mailer
@@ -18,9 +17,7 @@ from common.runtime import lanes
 TAG = "accounts"
 
 
-class SignInView(PlayerView):
-    permission_classes = [AllowAny]
-
+class SignInView(PublicView):
     @property
     def language(self) -> str:
         return next(code for code, _ in LANGUAGES if code.lower() == get_language())
@@ -116,17 +113,14 @@ class LogoutView(PlayerView):
         return answer(status=204)
 
 
-class ConfirmEmailView(PlayerView):
-    permission_classes = [AllowAny]
-
+class ConfirmEmailView(PublicView):
     @operation("confirmEmail", "Confirm an address", tag=TAG, body=shapes.MailToken, status=204, errors=[409])
     def post(self, request: Request) -> HttpResponse:
         email_addresses.confirm(**self.read_body(shapes.MailToken))
         return answer(status=204)
 
 
-class RequestResetView(PlayerView):
-    permission_classes = [AllowAny]
+class RequestResetView(PublicView):
     authentication_classes = IGNORING_TOKENS
 
     @operation("requestPasswordReset", "Mail a reset link", tag=TAG, body=shapes.ResetRequest, status=202)
@@ -136,8 +130,7 @@ class RequestResetView(PlayerView):
         return answer(status=202)
 
 
-class ResetView(PlayerView):
-    permission_classes = [AllowAny]
+class ResetView(PublicView):
     authentication_classes = IGNORING_TOKENS
     lane = lanes.PASSWORDS
 

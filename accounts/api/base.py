@@ -2,6 +2,8 @@
 
 from typing import Any, cast
 
+from rest_framework.permissions import AllowAny
+
 from accounts.services.auth.devices import Caller
 from common.api.fields import Shape
 from common.api.views import JsonView
@@ -35,3 +37,8 @@ class PlayerView(JsonView):
         caller = self.signed_in()
         self.read_body(Shape)
         return caller
+
+
+class PublicView(PlayerView):
+    # It serves a stranger too. A docstring here would end up in the API documents.
+    permission_classes = [AllowAny]

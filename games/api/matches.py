@@ -4,10 +4,10 @@ import hashlib
 
 from django.http import HttpResponse
 from django.utils.http import parse_etags
-from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
-from accounts.api.base import PlayerView
+from accounts.api.base import PlayerView, PublicView
 from common.api.paging import PageQuery, newest_first, next_url
 from common.api.schema import operation, page_of
 from common.api.views import answer
@@ -73,9 +73,7 @@ class ChallengesView(PlayerView):
         )
 
 
-class MatchView(PlayerView):
-    permission_classes = [AllowAny]
-
+class MatchView(PublicView):
     @operation(
         "getMatch",
         "A match",
@@ -100,9 +98,7 @@ class MatchView(PlayerView):
         return response
 
 
-class EventsView(PlayerView):
-    permission_classes = [AllowAny]
-
+class EventsView(PublicView):
     @operation(
         "listEvents",
         "A match's events, oldest first",
@@ -119,9 +115,7 @@ class EventsView(PlayerView):
         return answer({"results": [entry.as_json() for entry in entries], "next": following})
 
 
-class RecordView(PlayerView):
-    permission_classes = [AllowAny]
-
+class RecordView(PublicView):
     @operation("getRecord", "A match with all its events", tag=TAG, answers=shapes.MatchRecord, errors=[404])
     def get(self, request: Request, id: str) -> HttpResponse:
         """Save it, and `shutthebox verify FILE` checks its rules and dice without a server."""
@@ -134,9 +128,7 @@ class InviteView(PlayerView):
         return answer(queries.invite(self.signed_in().player, id))
 
 
-class InvitedMatchView(PlayerView):
-    permission_classes = [AllowAny]
-
+class InvitedMatchView(PublicView):
     @operation(
         "getInvitedMatch",
         "The waiting match that a code leads to",

@@ -4,10 +4,9 @@ from django.http import HttpResponse
 from django.utils.translation import gettext_noop
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
-from accounts.api.base import PlayerView
+from accounts.api.base import PlayerView, PublicView
 from accounts.api.shapes import Player
 from common import ids
 from common.api.fields import Choice, Id, Integer, Shape
@@ -74,9 +73,7 @@ class BoardQuery(PageQuery):
     among = Choice(["friends"], required=False, help_text="Only me and my friends, guests too. It needs a token.")
 
 
-class ProfileView(PlayerView):
-    permission_classes = [AllowAny]
-
+class ProfileView(PublicView):
     @operation("getPlayer", "A player, with statistics", tag=TAG, answers=PlayerProfile, errors=[404])
     def get(self, request: Request, id: str) -> HttpResponse:
         return answer(profiles.profile(id))
@@ -88,9 +85,7 @@ class HeadToHeadView(PlayerView):
         return answer(profiles.head_to_head(self.signed_in().player, id))
 
 
-class MatchRatingsView(PlayerView):
-    permission_classes = [AllowAny]
-
+class MatchRatingsView(PublicView):
     @operation(
         "listMatchRatings",
         "How a match changed its players' ratings",
@@ -112,9 +107,7 @@ class MyRatingsView(PlayerView):
         return answer(newest_first(request, query, history, profiles.rating_changes, "ended_at", "match_id"))
 
 
-class LeaderboardView(PlayerView):
-    permission_classes = [AllowAny]
-
+class LeaderboardView(PublicView):
     @operation(
         "getLeaderboard",
         "The best registered players",

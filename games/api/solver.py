@@ -6,10 +6,9 @@ from typing import Any
 from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
-from accounts.api.base import PlayerView
+from accounts.api.base import PlayerView, PublicView
 from common import ids
 from common.api.fields import Boolean, Choice, Id, Integer, QueryChoice, QueryInteger, Shape, Text
 from common.api.paging import FLOAT, PageQuery, cut_page, read_cursor
@@ -126,26 +125,20 @@ def _about_a_match(name: str, summary: str, answers: type[Shape]) -> Any:
     return operation(name, summary, tag=TAG, parameters=[GoalQuery], answers=answers, errors=[404, 409])
 
 
-class SolveView(PlayerView):
-    permission_classes = [AllowAny]
-
+class SolveView(PublicView):
     @operation("solve", "The best play in any position", tag=TAG, parameters=[SolveQuery], answers=Advice)
     def get(self, request: Request) -> HttpResponse:
         return answer(solving.solve(**self.read_query(SolveQuery)))
 
 
-class HintView(PlayerView):
-    permission_classes = [AllowAny]
-
+class HintView(PublicView):
     @_about_a_match("getHint", "The best play for the current turn", Advice)
     def get(self, request: Request, id: str) -> HttpResponse:
         goal = self.read_query(GoalQuery).get("goal")
         return answer(solving.hint(queries.visible(self.viewer, id), goal))
 
 
-class AnalysisView(PlayerView):
-    permission_classes = [AllowAny]
-
+class AnalysisView(PublicView):
     @_about_a_match("getAnalysis", "How much of a finished match was luck", Analysis)
     def get(self, request: Request, id: str) -> HttpResponse:
         goal = self.read_query(GoalQuery).get("goal")

@@ -2,10 +2,10 @@
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
-from accounts.api.base import PlayerView
+from accounts.api.base import PublicView
 from accounts.services.social import friends
 from common import ids
 from common.api.paging import FLOAT, PageQuery, cut_page, newest_first, read_cursor
@@ -22,9 +22,7 @@ from games.contests.standings import Standings
 TAG = "contests"
 
 
-class DailyView(PlayerView):
-    permission_classes = [AllowAny]
-
+class DailyView(PublicView):
     @operation(
         "getDaily", "The daily contest", tag=TAG, parameters=[shapes.DailyQuery], answers=shapes.Daily, errors=[404]
     )
@@ -81,9 +79,7 @@ class MyContestsView(ListView):
         return self.page(hosting.of_player(self.signed_in().player))
 
 
-class ContestView(PlayerView):
-    permission_classes = [AllowAny]
-
+class ContestView(PublicView):
     @operation("getContest", "A contest", tag=TAG, answers=shapes.Contest, errors=[404])
     def get(self, request: Request, id: str) -> HttpResponse:
         return answer(present.show(hosting.find(id), self.viewer))
@@ -96,9 +92,7 @@ class PlayView(CommandView):
         return self.run(playing.play, id)
 
 
-class StandingsView(PlayerView):
-    permission_classes = [AllowAny]
-
+class StandingsView(PublicView):
     @operation(
         "getStandings",
         "A contest's standings",

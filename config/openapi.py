@@ -59,7 +59,6 @@ def tidy(result: Json, **context: Any) -> Json:
         for parameter in operation.get("parameters", ()):
             if parameter["in"] == "path" and parameter["name"] in ("id", "player"):
                 parameter["schema"] = {"type": "string", "pattern": f"^{ids.ANY_CASE}$"}
-    _drop_notes(result)
     return result
 
 
@@ -73,13 +72,6 @@ def _close(schema: Json, schemas: Json) -> None:
     items = [schema["items"]] if "items" in schema else []
     for inner in (*schema.get("properties", {}).values(), *schema.get("allOf", ()), *items):
         _close(inner, schemas)
-
-
-def _drop_notes(node: Any) -> None:
-    if isinstance(node, dict):
-        node.pop("x-spec-enum-id", None)
-    for inner in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        _drop_notes(inner)
 
 
 @extend_schema(exclude=True)

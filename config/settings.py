@@ -155,7 +155,7 @@ SPECTACULAR_SETTINGS = {
     "ENABLE_DJANGO_DEPLOY_CHECK": False,  # It would look for the API among the pages.
     "COMPONENT_SPLIT_PATCH": False,
     # Choices stay inline: as components they would need names that mean nothing to a client.
-    "POSTPROCESSING_HOOKS": ["config.openapi.tidy"],
+    "POSTPROCESSING_HOOKS": ["config.openapi.tidy", "drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }
 

@@ -49,7 +49,7 @@ def exact_document() -> Json:
 
 
 def tidy(result: Json, **context: Any) -> Json:
-    """Say what drf-spectacular cannot know: that bodies refuse unknown fields, the form of ids, and problem codes."""
+    """Add what drf-spectacular cannot know: closed bodies, problem codes, and an id's form and its 404."""
     schemas = result["components"]["schemas"]
     result["info"]["description"] += f"\n{_FOR_EVERY_CALL}"
     schemas["Problem"]["properties"]["code"] |= problem_codes()
@@ -59,6 +59,9 @@ def tidy(result: Json, **context: Any) -> Json:
         for parameter in operation.get("parameters", ()):
             if parameter["in"] == "path" and parameter["name"] in ("id", "player"):
                 parameter["schema"] = {"type": "string", "pattern": f"^{ids.ANY_CASE}$"}
+        if any(parameter["in"] == "path" for parameter in operation.get("parameters", ())):
+            not_found = operation["responses"]["400"] | {"description": "Not Found"}
+            operation["responses"] = dict(sorted((operation["responses"] | {"404": not_found}).items()))
     return result
 
 

@@ -47,7 +47,7 @@ class PasswordView(PlayerView):
 class UnlinkView(PlayerView):
     lane = lanes.ISSUERS
 
-    @operation("unlinkIdentity", "Unlink an identity", tag=TAG, body=shapes.Unlinking, status=204, errors=[404, 409])
+    @operation("unlinkIdentity", "Unlink an identity", tag=TAG, body=shapes.Unlinking, status=204, errors=[409])
     def post(self, request: Request, provider: str) -> HttpResponse:
         """Devices that signed in with it stay signed in."""
         identities.unlink(self.signed_in(), provider, **self.read_body(shapes.Unlinking))
@@ -64,18 +64,13 @@ class DevicesView(PlayerView):
 
 class DeviceView(PlayerView):
     @operation(
-        "updateDevice",
-        "Name a device, or set its push token",
-        tag=TAG,
-        body=shapes.DeviceChange,
-        answers=shapes.Device,
-        errors=[404],
+        "updateDevice", "Name a device, or set its push token", tag=TAG, body=shapes.DeviceChange, answers=shapes.Device
     )
     def patch(self, request: Request, id: str) -> HttpResponse:
         caller, changes = self.signed_in(), self.read_body(shapes.DeviceChange)
         return answer(present.device(devices.update(caller, id, **changes), caller.device))
 
-    @operation("revokeDevice", "Sign a device out", tag=TAG, status=204, errors=[404])
+    @operation("revokeDevice", "Sign a device out", tag=TAG, status=204)
     def delete(self, request: Request, id: str) -> HttpResponse:
         devices.revoke(devices.of_player(self.signed_in_without_body(), id))
         return answer(status=204)
@@ -98,14 +93,12 @@ class BlocksView(PlayerView):
 
 
 class BlockView(PlayerView):
-    @operation(
-        "blockPlayer", "Keep a player out of my matches, and me out of theirs", tag=TAG, status=204, errors=[404]
-    )
+    @operation("blockPlayer", "Keep a player out of my matches, and me out of theirs", tag=TAG, status=204)
     def put(self, request: Request, player: str) -> HttpResponse:
         blocks.block(self.signed_in_without_body().player, player)
         return answer(status=204)
 
-    @operation("unblockPlayer", "Lift my block", tag=TAG, status=204, errors=[404])
+    @operation("unblockPlayer", "Lift my block", tag=TAG, status=204)
     def delete(self, request: Request, player: str) -> HttpResponse:
         blocks.unblock(self.signed_in_without_body().player, player)
         return answer(status=204)

@@ -73,7 +73,7 @@ def operation(
     errors: Sequence[int] = (),
     conditional: bool = False,
 ) -> Callable[[Any], Any]:
-    """Describe a view's method. `errors` are the statuses beyond those that any route can answer."""
+    """Describe a view's method. `errors` are the statuses beyond any route's, and the 404 of a path with an id."""
     problems = {400, 401, 403, 413, 415, 429, 500, 503, *errors}
     responses: dict[Any, Any] = {status: OpenApiResponse(answers, HTTPStatus(status).phrase)}
     if conditional:

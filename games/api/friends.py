@@ -39,12 +39,12 @@ class FriendsView(PlayerView):
 
 
 class FriendView(PlayerView):
-    @operation("addFriend", "Ask a player to be my friend, or accept", tag=TAG, answers=Friend, errors=[404])
+    @operation("addFriend", "Ask a player to be my friend, or accept", tag=TAG, answers=Friend)
     def put(self, request: Request, player: str) -> HttpResponse:
         """Repeating it changes nothing."""
         return answer(show([friends.ask(self.signed_in_without_body().player, player)])[0])
 
-    @operation("removeFriend", "Withdraw, decline or unfriend", tag=TAG, status=204, errors=[404])
+    @operation("removeFriend", "Withdraw, decline or unfriend", tag=TAG, status=204)
     def delete(self, request: Request, player: str) -> HttpResponse:
         friends.end(self.signed_in_without_body().player, player)
         return answer(status=204)

@@ -74,15 +74,7 @@ class ChallengesView(PlayerView):
 
 
 class MatchView(PublicView):
-    @operation(
-        "getMatch",
-        "A match",
-        tag=TAG,
-        parameters=[bodies.MatchQuery],
-        answers=shapes.Match,
-        errors=[404],
-        conditional=True,
-    )
+    @operation("getMatch", "A match", tag=TAG, parameters=[bodies.MatchQuery], answers=shapes.Match, conditional=True)
     def get(self, request: Request, id: str) -> HttpResponse:
         """To poll, send the last answer's `ETag` as `If-None-Match`."""
         query = self.read_query(bodies.MatchQuery)
@@ -105,7 +97,6 @@ class EventsView(PublicView):
         tag=TAG,
         parameters=[bodies.EventsQuery],
         answers=shapes.EventPage,
-        errors=[404],
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         query = self.read_query(bodies.EventsQuery)
@@ -116,26 +107,20 @@ class EventsView(PublicView):
 
 
 class RecordView(PublicView):
-    @operation("getRecord", "A match with all its events", tag=TAG, answers=shapes.MatchRecord, errors=[404])
+    @operation("getRecord", "A match with all its events", tag=TAG, answers=shapes.MatchRecord)
     def get(self, request: Request, id: str) -> HttpResponse:
         """Save it, and `shutthebox verify FILE` checks its rules and dice without a server."""
         return answer(queries.record(queries.visible(self.viewer, id)))
 
 
 class InviteView(PlayerView):
-    @operation("getInvite", "A waiting match's invite", tag=TAG, answers=shapes.Invite, errors=[404, 409])
+    @operation("getInvite", "A waiting match's invite", tag=TAG, answers=shapes.Invite, errors=[409])
     def get(self, request: Request, id: str) -> HttpResponse:
         return answer(queries.invite(self.signed_in().player, id))
 
 
 class InvitedMatchView(PublicView):
-    @operation(
-        "getInvitedMatch",
-        "The waiting match that a code leads to",
-        tag=TAG,
-        answers=shapes.Match,
-        errors=[404],
-    )
+    @operation("getInvitedMatch", "The waiting match that a code leads to", tag=TAG, answers=shapes.Match)
     def get(self, request: Request, code: str) -> HttpResponse:
         """Once it no longer waits, this is 404. The problem then has `match`, if the caller may see that match."""
         return answer(present.show(queries.invited_to(code, self.viewer)))

@@ -74,25 +74,19 @@ class BoardQuery(PageQuery):
 
 
 class ProfileView(PublicView):
-    @operation("getPlayer", "A player, with statistics", tag=TAG, answers=PlayerProfile, errors=[404])
+    @operation("getPlayer", "A player, with statistics", tag=TAG, answers=PlayerProfile)
     def get(self, request: Request, id: str) -> HttpResponse:
         return answer(profiles.profile(id))
 
 
 class HeadToHeadView(PlayerView):
-    @operation("getHeadToHead", "How I have done against a player", tag=TAG, answers=HeadToHead, errors=[404])
+    @operation("getHeadToHead", "How I have done against a player", tag=TAG, answers=HeadToHead)
     def get(self, request: Request, id: str) -> HttpResponse:
         return answer(profiles.head_to_head(self.signed_in().player, id))
 
 
 class MatchRatingsView(PublicView):
-    @operation(
-        "listMatchRatings",
-        "How a match changed its players' ratings",
-        tag=TAG,
-        answers=page_of(MatchRating),
-        errors=[404],
-    )
+    @operation("listMatchRatings", "How a match changed its players' ratings", tag=TAG, answers=page_of(MatchRating))
     def get(self, request: Request, id: str) -> HttpResponse:
         """In seat order, on one page. It is empty unless the match is rated and finished."""
         return answer({"results": profiles.ratings_in(queries.visible(self.viewer, id)), "next": None})
@@ -114,7 +108,6 @@ class LeaderboardView(PublicView):
         tag=TAG,
         parameters=[BoardQuery, OpenApiParameter("board", str, OpenApiParameter.PATH, enum=leaderboards.BOARD_NAMES)],
         answers=Leaderboard,
-        errors=[404],
     )
     def get(self, request: Request, board: str) -> HttpResponse:
         """`wins` counts rated matches. A player with nothing to count is not listed."""

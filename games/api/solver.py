@@ -122,7 +122,7 @@ class Mistake(Decision):
 
 
 def _about_a_match(name: str, summary: str, answers: type[Shape]) -> Any:
-    return operation(name, summary, tag=TAG, parameters=[GoalQuery], answers=answers, errors=[404, 409])
+    return operation(name, summary, tag=TAG, parameters=[GoalQuery], answers=answers, errors=[409])
 
 
 class SolveView(PublicView):

@@ -80,7 +80,7 @@ class MyContestsView(ListView):
 
 
 class ContestView(PublicView):
-    @operation("getContest", "A contest", tag=TAG, answers=shapes.Contest, errors=[404])
+    @operation("getContest", "A contest", tag=TAG, answers=shapes.Contest)
     def get(self, request: Request, id: str) -> HttpResponse:
         return answer(present.show(hosting.find(id), self.viewer))
 
@@ -94,12 +94,7 @@ class PlayView(CommandView):
 
 class StandingsView(PublicView):
     @operation(
-        "getStandings",
-        "A contest's standings",
-        tag=TAG,
-        parameters=[shapes.StandingsQuery],
-        answers=shapes.Standings,
-        errors=[404],
+        "getStandings", "A contest's standings", tag=TAG, parameters=[shapes.StandingsQuery], answers=shapes.Standings
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         """More finished boards come first, then the lower `total`, then the lower `lost`."""

@@ -1,4 +1,4 @@
-"""The account routes that have to know about matches: reports, export and deletion."""
+"""The account routes that have to know about matches: reports, export, deletion and merging."""
 
 from copy import deepcopy
 from typing import Any
@@ -25,7 +25,7 @@ from common.runtime import lanes
 from games.api.players import RatingChange, Stats
 from games.api.shapes import Match, MatchRecord
 from games.services import queries
-from games.services.account import deletion
+from games.services.account import deletion, merge
 
 TAG = "accounts"
 
@@ -105,6 +105,15 @@ class Export(Shape):
         return super().get_fields() | deepcopy(more_exported)
 
 
+class GuestToMerge(Shape):
+    token = Text(max_length=255, help_text="The guest's.")
+    password = Password(required=False, help_text="The guest's, if they have set one.")
+
+
+class MergedGuest(Shape):
+    matches = Integer(help_text="How many become mine.")
+
+
 class ReportsView(PlayerView):
     @operation("reportPlayer", "Report a player to the staff", tag=TAG, body=NewReport, answers=Report, status=201)
     def post(self, request: Request) -> HttpResponse:
@@ -139,3 +148,17 @@ class DeleteView(PlayerView):
         passwords.require_password(player, self.read_body(AccountDeletion).get("password"))
         deletion.delete(str(player.id), player)
         return answer(status=204)
+
+
+class MergeView(PlayerView):
+    # Like a deletion, it may check a password. But a long history must not hold up sign-ins.
+    lane = lanes.SLOW
+
+    @operation("mergeGuest", "Merge a guest into my account", tag=TAG, body=GuestToMerge, answers=MergedGuest)
+    def post(self, request: Request) -> HttpResponse:
+        """The guest's matches, statistics, blocks and reports become mine, and the guest is erased.
+
+        A match that holds us both is not moved. The same call can be made again for a day, and gets the same answer.
+        A long history is moved in the background, unfinished matches first.
+        """
+        return answer({"matches": merge.merge(self.signed_in(), **self.read_body(GuestToMerge))})

@@ -1,5 +1,5 @@
 from common.api.routes import route
-from games.api import account, commands, friends, matches, merging, players, solver
+from games.api import account, commands, friends, matches, players, solver
 
 # Routes are tried in order, so the busiest come first.
 urlpatterns = [
@@ -31,7 +31,7 @@ urlpatterns = [
     route("me/ratings", players.MyRatingsView),
     route("me/mistakes", solver.MistakesView),
     route("me/export", account.ExportView),
-    route("me/merge", merging.MergeView),
+    route("me/merge", account.MergeView),
     route("me/delete", account.DeleteView),
     route("reports", account.ReportsView),
     route("players/<id:id>", players.ProfileView),

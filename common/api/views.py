@@ -40,10 +40,6 @@ def _in_parts(body: Json) -> Iterator[bytes]:
     yield b"}"
 
 
-def download(body: Any, filename: str) -> HttpResponse:
-    return as_file(answer(body), filename)
-
-
 def as_file(response: R, filename: str) -> R:
     response["Content-Disposition"] = f'attachment; filename="{filename}"'
     return response

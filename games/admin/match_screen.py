@@ -39,7 +39,7 @@ class MatchScreen(StaffAdmin):
         listed = super().get_changelist_instance(request)
         seated = seating.of_many([str(row.id) for row in listed.result_list])
         for row in listed.result_list:
-            row.seated = seated
+            row.seated = seated.get(str(row.id))
         return listed
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
@@ -67,9 +67,8 @@ class MatchScreen(StaffAdmin):
             return {"unreadable": True}
 
     @admin.display(description=_("players"))
-    def players(self, row: models.Match) -> str:
-        seated = row.seated if hasattr(row, "seated") else seating.of_many([str(row.id)])
-        return seated.get(str(row.id)) or gettext("This match cannot be read.")
+    def players(self, row: Any) -> str:
+        return row.seated or gettext("This match cannot be read.")
 
     @admin.display(description=_("status"), ordering="status")
     def state(self, row: models.Match) -> str:

@@ -65,13 +65,6 @@ class MoveView(CommandView):
         return moves.rank_in(path["id"])
 
 
-class CreateView(CommandView):
-    @command_operation("createMatch", "Make a match", bodies.NewMatch, status=201)
-    def post(self, request: Request) -> HttpResponse:
-        """`{}` is a solo match. A match with no open seat starts at once; otherwise, when the last seat is taken."""
-        return self.run(seating.create, body=bodies.NewMatch, status=201)
-
-
 class RollView(MoveView):
     @command_operation("roll", "Roll the dice", bodies.RollCommand)
     def post(self, request: Request, id: str) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""The routes that read matches."""
+"""The routes that list, make and read matches."""
 
 import hashlib
 
@@ -12,13 +12,14 @@ from common.api.paging import PageQuery, newest_first, next_url
 from common.api.schema import operation, page_of
 from common.api.views import answer
 from games.api import bodies, shapes
-from games.api.commands import CreateView
+from games.api.commands import CommandView, command_operation
 from games.services import present, queries
+from games.services.lobby import seating
 
 TAG = "matches"
 
 
-class MatchesView(CreateView):
+class MatchesView(CommandView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
     @operation(
@@ -32,6 +33,11 @@ class MatchesView(CreateView):
         query = self.read_query(bodies.MatchListQuery)
         rows = queries.public(query.get("status"))
         return answer(newest_first(request, query, rows, lambda page: present.show_many(queries.matches_of(page))))
+
+    @command_operation("createMatch", "Make a match", bodies.NewMatch, status=201)
+    def post(self, request: Request) -> HttpResponse:
+        """`{}` is a solo match. A match with no open seat starts at once; otherwise, when the last seat is taken."""
+        return self.run(seating.create, body=bodies.NewMatch, status=201)
 
 
 class MyMatchesView(PlayerView):

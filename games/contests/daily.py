@@ -71,6 +71,8 @@ def _open(now: datetime) -> Contest:
             following += DAY
         if day <= following:
             day, starts_at = following, last.ends_at
-    contest = hosting.new(ContestKind.DAILY, BOARDS, Rules(), starts_at, midnight(day + DAY), day=day)
+    contest = hosting.new(
+        BOARDS, Rules(), kind=ContestKind.DAILY, date=day, starts_at=starts_at, ends_at=midnight(day + DAY)
+    )
     contest.save(force_insert=True)
     return contest

@@ -1,6 +1,6 @@
 """Make a contest, find one, or cancel it."""
 
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -91,28 +91,12 @@ def plan(
         raise Invalid({"ends_at": [gettext_noop("This time is in the past.")]})
     if not SHORTEST <= ends_at - starts_at <= LONGEST:
         raise Invalid({"ends_at": [gettext_noop("A contest lasts from 10 seconds to 28 days.")]})
-    return new(kind, boards, Rules(**rules or {}), starts_at, ends_at, name=name)
+    return new(boards, Rules(**rules or {}), kind=kind, name=name, starts_at=starts_at, ends_at=ends_at)
 
 
-def new(
-    kind: str,
-    boards: int,
-    rules: Rules,
-    starts_at: datetime,
-    ends_at: datetime,
-    name: str = "",
-    day: date | None = None,
-) -> Contest:
-    return Contest(
-        id=UUID(ids.ordered_id()),
-        kind=kind,
-        name=name,
-        date=day,
-        starts_at=starts_at,
-        ends_at=ends_at,
-        stored_rules=as_stored(rules),
-        secrets=[dice.new_secret().hex() for _ in range(boards)],
-    )
+def new(boards: int, rules: Rules, **columns: Any) -> Contest:
+    secrets = [dice.new_secret().hex() for _ in range(boards)]
+    return Contest(id=UUID(ids.ordered_id()), stored_rules=as_stored(rules), secrets=secrets, **columns)
 
 
 @transaction.atomic

@@ -5,14 +5,14 @@ so a table for `later` seats is built from the tables for one seat fewer.
 """
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from games.engine.rules import Rules
-from games.solver.boxes import Boxes, Floats, Ints, best_play, enumerate_boxes
+from games.solver.boxes import Floats, Ints, best_play, enumerate_boxes
 
 BUDGET = 96 * 1024 * 1024
 # As `tied`: an equal score is worth nothing. This stands in for a score to beat that no box can make.
@@ -42,8 +42,10 @@ class Table(NamedTuple):
 
 
 _kept: LRUCache[Hashable, Any] = LRUCache(BUDGET, getsizeof=lambda item: item.nbytes)
-_building: set[Hashable] = set()
 _changed = threading.Condition()
+# Whoever asks while an item is being built waits for it. Other items stay available.
+_built_once = cached(_kept, key=lambda key: key, condition=_changed)
+_boxes = _built_once(enumerate_boxes)
 
 
 def ready(key: Key) -> Table | None:
@@ -51,30 +53,13 @@ def ready(key: Key) -> Table | None:
         return _kept.get(key)
 
 
+@_built_once
 def get(key: Key) -> Table:
-    return _once(key, lambda: _build(key))
-
-
-def _once(key: Hashable, build: Callable[[], Any]) -> Any:
-    """Whoever asks while the item is being built waits for it. Other items stay available."""
-    with _changed:
-        _changed.wait_for(lambda: key not in _building)
-        if (item := _kept.get(key)) is not None:
-            return item
-        _building.add(key)
-    try:
-        item = build()
-        return item
-    finally:
-        with _changed:
-            if item is not None:
-                _kept[key] = item
-            _building.discard(key)
-            _changed.notify_all()
+    return _build(key)
 
 
 def _build(key: Key) -> Table:
-    boxes: Boxes = _once(key.rules, lambda: enumerate_boxes(key.rules))
+    boxes = _boxes(key.rules)
     if key.goal == "win":
         endings = _shares(key, len(boxes.scores))
     else:

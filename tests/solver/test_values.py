@@ -3,13 +3,12 @@ import random
 from fractions import Fraction
 
 import pytest
-from cachetools import LRUCache
 
 from games.engine.rules import BOX_RULES, VARIANTS, Rules
 from games.solver import tables
 from games.solver.advice import GOALS, Adviser, Aim
 from tests.support.fractions_solver import dice_counts, shuts, turn_for
-from tests.support.memory import solver_table_bytes
+from tests.support.memory import forget_solver_tables, solver_table_bytes
 from tests.support.threads import at_once
 
 STANDARD = Rules()
@@ -93,7 +92,8 @@ def test_later_seats_agree_with_exact_fractions(aim, box):
 @pytest.fixture
 def builds(monkeypatch):
     built, build = [], tables._build
-    monkeypatch.setattr(tables, "_kept", LRUCache(2_000_000, getsizeof=tables._kept.getsizeof))
+    forget_solver_tables()
+    monkeypatch.setattr(tables._kept, "_Cache__maxsize", 2_000_000)
     monkeypatch.setattr(tables, "_build", lambda key: built.append(key) or build(key))
     return built
 

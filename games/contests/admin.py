@@ -17,9 +17,10 @@ from common.admin import staff_log
 from common.admin.actions import staff_action
 from common.admin.base import StaffAdmin, as_id, link
 from common.text import searching
-from games.admin import matches
+from games.admin import matches, player_parts
+from games.admin.player_parts import Part, when
 from games.contests import hosting, playing, present, schedule_form
-from games.contests.models import Board, Contest
+from games.contests.models import Board, Contest, Entrant
 from games.contests.standings import Standings
 from games.engine.events import Json
 from games.models import Match
@@ -56,7 +57,31 @@ def _stake_in_a_board(user: Player, match: Match) -> str | None:
     return _stake(user, board.contest) if board else None
 
 
+def _hosted(player: Player) -> Part:
+    found = Contest.objects.filter(host=player).order_by("-starts_at", "-id")
+    return Part.of(gettext("Contests hosted"), _columns(), found, _cells)
+
+
+def _played(player: Player) -> Part:
+    """List the contests that they have begun. No score is shown, since a contest may be open."""
+    return Part.of(
+        gettext("Contests played"),
+        [*_columns(), gettext("boards finished")],
+        Entrant.objects.filter(player=player).select_related("contest").order_by("-contest__starts_at", "-contest_id"),
+        lambda row: [*_cells(row.contest), f"{row.boards} / {row.contest.boards}"],
+    )
+
+
+def _columns() -> list[str]:
+    return [gettext("name"), gettext("status"), gettext("Starts (UTC)")]
+
+
+def _cells(contest: Contest) -> list[object]:
+    return [link("contests_contest", contest.id, contest), STATUSES[contest.status], when(contest.starts_at)]
+
+
 matches.other_stakes.append(_stake_in_a_board)
+player_parts.registered.update(dict.fromkeys([_hosted, _played], "contests.view_contest"))
 
 
 @admin.register(Contest)

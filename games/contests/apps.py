@@ -9,8 +9,7 @@ class ContestsConfig(AppConfig):
     def ready(self) -> None:
         from accounts.notices import wording
         from accounts.services import staff
-        from games.admin.player_parts import registered as on_a_players_screen
-        from games.contests import notices, player_parts, playing, present, scoring  # noqa: F401
+        from games.contests import notices, playing, present, scoring  # noqa: F401
         from games.services.account import merge
         from games.store import projections
 
@@ -18,4 +17,3 @@ class ContestsConfig(AppConfig):
         merge.boards_that_stay.append(playing.boards_that_stay)
         wording.contest_namers.append(present.names)
         staff.DAILY_WORK.extend(["view_contest", "add_contest", "cancel_contest"])
-        on_a_players_screen.update(dict.fromkeys([player_parts.hosted, player_parts.played], "contests.view_contest"))

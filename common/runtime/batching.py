@@ -1,6 +1,6 @@
-"""Let the jobs that a thread has in hand share their round trips.
+"""Let the calls that a thread has in hand share their round trips.
 
-Each job is ordinary code, run in a greenlet. When it calls a `batched` function, the thread turns to the next job. Once
+Each call is ordinary code, run in a greenlet. When it reaches a `batched` function, the thread turns to the next. Once
 all of them have asked or ended, the function is called once for them all, and they go on with their answers.
 """
 
@@ -19,7 +19,7 @@ Many = Callable[[Sequence[Question]], Sequence[Answer]]
 
 
 class _Runner(greenlet):
-    """Does one job after another, since making a greenlet costs a tenth of a move."""
+    """Does one call after another, since making a greenlet costs a tenth of a move."""
 
     def run(self, work: Callable[[], None] | None) -> None:
         while work:
@@ -45,28 +45,28 @@ def batched(answer_many: Many[Question, Answer]) -> Callable[[Question], Answer]
 
     @wraps(answer_many)
     def ask(question: Question) -> Answer:
-        # The jobs share a connection, so one that is in a transaction cannot make way for another.
-        if isinstance(job := getcurrent(), _Runner) and job.parent and not database.current().in_atomic_block:
-            return job.parent.switch(answer_many, question)
+        # The calls share a connection, so one that is in a transaction cannot make way for another.
+        if isinstance(call := getcurrent(), _Runner) and call.parent and not database.current().in_atomic_block:
+            return call.parent.switch(answer_many, question)
         return answer_many([question])[0]
 
     return ask
 
 
-def run(jobs: Iterable[Callable[[], None]]) -> None:
-    """The jobs must not raise."""
+def run(calls: Iterable[Callable[[], None]]) -> None:
+    """The calls must not raise."""
     asked: dict[Many[Any, Any], list[tuple[greenlet, Any]]] = {}
 
-    def note(job: greenlet, asking: Any) -> None:
+    def note(call: greenlet, asking: Any) -> None:
         if asking:
-            asked.setdefault(asking[0], []).append((job, asking[1]))
+            asked.setdefault(asking[0], []).append((call, asking[1]))
 
-    for work in jobs:
-        note(job := _spare.runners.pop() if _spare.runners else _Runner(), job.switch(work))
+    for work in calls:
+        note(call := _spare.runners.pop() if _spare.runners else _Runner(), call.switch(work))
     while asked:
         askers = asked.pop(answer_many := next(iter(asked)))
-        for (job, _), (answer, error) in zip(askers, _answer(answer_many, [ask for _, ask in askers]), strict=True):
-            note(job, job.throw(error) if error else job.switch(answer))
+        for (call, _), (answer, error) in zip(askers, _answer(answer_many, [ask for _, ask in askers]), strict=True):
+            note(call, call.throw(error) if error else call.switch(answer))
 
 
 def _answer(answer_many: Many[Any, Any], questions: list[Any]) -> list[tuple[Any, Exception | None]]:

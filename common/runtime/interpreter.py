@@ -11,7 +11,7 @@ from threading import Lock
 
 USUAL_SECONDS = 0.02
 BESIDE_SLOW_WORK_SECONDS = 0.001
-_slow_jobs = 0
+_slow_calls = 0
 _lock = Lock()
 
 
@@ -25,7 +25,7 @@ def giving_way() -> Iterator[None]:
 
 
 def _count(more: int) -> None:
-    global _slow_jobs
+    global _slow_calls
     with _lock:
-        _slow_jobs += more
-        sys.setswitchinterval(BESIDE_SLOW_WORK_SECONDS if _slow_jobs else USUAL_SECONDS)
+        _slow_calls += more
+        sys.setswitchinterval(BESIDE_SLOW_WORK_SECONDS if _slow_calls else USUAL_SECONDS)

@@ -19,7 +19,7 @@ from django.dispatch import receiver
 
 from common.db import commits
 from common.errors import Overloaded, Unavailable
-from common.runtime.threads import HasLeft, Job, Lane, Rank, settle, this_thread
+from common.runtime.threads import Call, HasLeft, Lane, Rank, settle, this_thread
 
 T = TypeVar("T")
 
@@ -85,7 +85,7 @@ def step_aside() -> None:
 
 
 def is_first_time(step: Hashable) -> bool:
-    """False if this job took the step before it changed lanes."""
+    """False if this work took the step before it changed lanes."""
     if not hasattr(this_thread, "lane"):
         return True
     done = _done_before.get()
@@ -125,7 +125,7 @@ async def run(
         try:
             if refused := refusal(lane, rank):
                 raise refused
-            return await _await_in(lane, Job(_future(), in_context, (work, *args), rank, has_left), arrival)
+            return await _await_in(lane, Call(_future(), in_context, (work, *args), rank, has_left), arrival)
         except Moved as moved:
             lane = moved.lane
             if not lane.quick:
@@ -137,20 +137,20 @@ async def run(
             raise
 
 
-async def _await_in(lane: Lane, job: Job, arrival: tuple[Rank, float]) -> Any:
+async def _await_in(lane: Lane, call: Call, arrival: tuple[Rank, float]) -> Any:
     lane.room -= 1
-    _awaited[job.result] = arrival
-    lane.submit(job)
+    _awaited[call.result] = arrival
+    lane.submit(call)
     try:
-        return await job.result
+        return await call.result
     finally:
         lane.room += 1
-        del _awaited[job.result]
+        del _awaited[call.result]
 
 
 def start(work: Callable[..., T], *args: Any, lane: Lane) -> asyncio.Future[T]:
     """`run`, for work that `refusing` must leave alone."""
-    lane.submit(Job(result := _future(), copy_context().run, (work, *args)))
+    lane.submit(Call(result := _future(), copy_context().run, (work, *args)))
     return result
 
 

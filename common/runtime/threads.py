@@ -44,7 +44,7 @@ class Rank(IntEnum):
     OTHER = 2
 
 
-class Job(NamedTuple):
+class Call(NamedTuple):
     result: asyncio.Future[Any]
     work: Callable[..., Any]
     args: tuple[Any, ...]
@@ -57,7 +57,7 @@ class Job(NamedTuple):
 class Lane:
     """Work that has waited for `patience` seconds is refused. So are newcomers who would wait half as long.
 
-    A lane that is `seldom` used gives its connections back after each job. A thread takes up to `at_once` moves
+    A lane that is `seldom` used gives its connections back after each call. A thread takes up to `at_once` moves
     together, so that they share their round trips.
     """
 
@@ -74,7 +74,7 @@ class Lane:
         self.name, self.room, self.patience, self.at_once = name, threads + most_waiting, patience, at_once
         self.threads, self.quick, self.seldom = threads, quick, seldom
         self.refused_at = -math.inf
-        self._waiting: list[deque[Job]] = [deque() for _ in Rank]
+        self._waiting: list[deque[Call]] = [deque() for _ in Rank]
         # `_places` is how many may be ahead of a newcomer of each rank.
         self._taken, self._places = 0, [math.inf for _ in Rank]
         # The loop only adds to the queues, and rings. The lock is for those who take from them.
@@ -99,11 +99,11 @@ class Lane:
         self._refusals[reason].inc()
         return Overloaded()
 
-    def submit(self, job: Job) -> None:
+    def submit(self, call: Call) -> None:
         """The threads hear of it at the end of this turn of the loop, along with whatever else has arrived."""
-        job = job._replace(queued_at=time.monotonic(), taken_before=self._taken)
-        self._waiting[job.rank].append(job)
-        if (loop := job.result.get_loop()) is not self._waking_on:
+        call = call._replace(queued_at=time.monotonic(), taken_before=self._taken)
+        self._waiting[call.rank].append(call)
+        if (loop := call.result.get_loop()) is not self._waking_on:
             self._waking_on = loop
             loop.call_soon(self._wake, loop)
 
@@ -132,86 +132,86 @@ class Lane:
         if self._sweeping_on:
             loop.call_later(_SWEEP_SECONDS, self._sweep, loop)
 
-    def _places_behind(self, first: Job, now: float) -> float:
-        """How many jobs can be started in time, at the pace kept since the first in line came."""
+    def _places_behind(self, first: Call, now: float) -> float:
+        """How many calls can be started in time, at the pace kept since the first in line came."""
         waited, taken = now - first.queued_at, self._taken - first.taken_before
         if waited > self.patience * 3 / 4:
             return 0
         # A short line or a short while says too little about the pace.
         return max(_SHORT_LINE, taken / waited * self.patience / 2) if waited > _SWEEP_SECONDS else math.inf
 
-    def _take(self) -> list[Job]:
+    def _take(self) -> list[Call]:
         """Nothing, if nothing comes for a long while."""
         timed, untimed, others = self._waiting
-        jobs: list[Job] = []
-        while not jobs:
+        calls: list[Call] = []
+        while not calls:
             try:
                 self._bell.get(timeout=UNUSED_SECONDS)
             except Empty:
                 return []
             with self._taking:
-                while len(jobs) < self.at_once and (moves := timed or untimed):
-                    jobs.append(moves.popleft())
-                if others and not jobs:
-                    jobs.append(others.popleft())
-                self._taken += len(jobs)
+                while len(calls) < self.at_once and (moves := timed or untimed):
+                    calls.append(moves.popleft())
+                if others and not calls:
+                    calls.append(others.popleft())
+                self._taken += len(calls)
         if timed or untimed or others:
             self._ring()
-        return jobs
+        return calls
 
     def _work(self) -> None:
         this_thread.lane, idle_since, busy = self, 0.0, 0.0
         while True:
-            jobs, began = self._take(), time.monotonic()
+            calls, began = self._take(), time.monotonic()
             with tasks.surviving("Looking at a connection"):
                 database.drop_dead_connection(ask=began - idle_since > IDLE_SECONDS)
-            if len(wanted := [job for job in jobs if self._is_wanted(job)]) == 1:
+            if len(wanted := [call for call in calls if self._is_wanted(call)]) == 1:
                 with nullcontext() if self.quick else interpreter.giving_way():
                     _do(wanted[0])
             else:
-                batching.run(partial(_do, job) for job in wanted)
-            if self.seldom or not jobs:
+                batching.run(partial(_do, call) for call in wanted)
+            if self.seldom or not calls:
                 with tasks.surviving("Closing a connection"):
                     connections.close_all()
             idle_since = time.monotonic()
-            busy = busy + idle_since - began if jobs and any(self._waiting) else 0
+            busy = busy + idle_since - began if calls and any(self._waiting) else 0
             if busy > _STRETCH_SECONDS:
-                _let_the_loop_catch_up(jobs[0])
+                _let_the_loop_catch_up(calls[0])
                 busy = 0
-            del jobs, wanted  # An idle thread would keep the last answers in memory.
+            del calls, wanted  # An idle thread would keep the last answers in memory.
 
-    def _is_wanted(self, job: Job) -> bool:
-        self._waits.observe(waited := time.monotonic() - job.queued_at)
-        if waited > BRIEF_SECONDS and job.has_left and job.has_left():
+    def _is_wanted(self, call: Call) -> bool:
+        self._waits.observe(waited := time.monotonic() - call.queued_at)
+        if waited > BRIEF_SECONDS and call.has_left and call.has_left():
             self._refusals["left"].inc()
-            _tell_the_loop(job, job.result.cancel)
+            _tell_the_loop(call, call.result.cancel)
             return False
-        return not job.result.done()
+        return not call.result.done()
 
 
-def _let_the_loop_catch_up(job: Job) -> None:
+def _let_the_loop_catch_up(call: Call) -> None:
     """The loop gives up the interpreter lock at every read and write, so busy threads would starve it.
 
     Requests would then wait unseen in the kernel, where nothing can refuse them.
     """
-    _tell_the_loop(job, (caught_up := Event()).set)
+    _tell_the_loop(call, (caught_up := Event()).set)
     caught_up.wait(1)
 
 
-def _do(job: Job) -> None:
+def _do(call: Call) -> None:
     try:
-        _answer(job, job.work(*job.args), None)
+        _answer(call, call.work(*call.args), None)
     except BaseException as error:
-        _answer(job, None, error)
+        _answer(call, None, error)
 
 
-def _answer(job: Job, value: Any, error: BaseException | None) -> None:
-    _tell_the_loop(job, settle, job.result, value, error)
+def _answer(call: Call, value: Any, error: BaseException | None) -> None:
+    _tell_the_loop(call, settle, call.result, value, error)
 
 
-def _tell_the_loop(job: Job, call: Callable[..., Any], *args: Any) -> None:
+def _tell_the_loop(call: Call, do: Callable[..., Any], *args: Any) -> None:
     with suppress(RuntimeError):  # The loop has closed.
-        tasks.mailbox_of(job.result.get_loop()).post(call, *args)
+        tasks.mailbox_of(call.result.get_loop()).post(do, *args)
 
 
 def settle(result: asyncio.Future[Any], value: Any, error: BaseException | None) -> None:

@@ -1,6 +1,6 @@
 // Ask before something that cannot be undone, and hand text to other apps.
 
-import { attempt, button, h, setText } from "./dom.js";
+import { attempt, button, form, h, setText } from "./dom.js";
 import { t } from "./i18n.js";
 
 /** `draw(close)` gives the content. Resolves to what `close` is given, or undefined after Escape or Back. */
@@ -21,18 +21,29 @@ export function dialog(title, draw) {
   });
 }
 
-/** The focus starts on Cancel, so that a second Enter does no harm. */
-export async function confirmed(title, explanation, label, style = ".danger") {
-  const answer = await dialog(title, (close) => [
-    explanation && h("p", {}, explanation),
-    h(
-      "div.actions",
-      {},
-      button(t("Cancel"), () => close(false)),
+/** A dialog's last row. Cancel comes first and so gets the focus, where a second Enter does no harm. */
+export const cancelOr = (close, goAhead) =>
+  h(
+    "div.actions",
+    {},
+    button(t("Cancel"), () => close()),
+    goAhead,
+  );
+
+/** Resolves to true if the player goes ahead. */
+export function confirmed(title, explanation, label, style = ".danger") {
+  return dialog(title, (close) => [
+    h("p", {}, explanation),
+    cancelOr(
+      close,
       button(label, () => close(true), style),
     ),
   ]);
-  return answer === true;
+}
+
+/** A dialog that holds a form. `send` gets its fields and `close`. */
+export function formDialog(title, send, submitButton, ...children) {
+  return dialog(title, (close) => form((fields) => send(fields, close), children, cancelOr(close, submitButton)));
 }
 
 export function tell(title, text = "") {

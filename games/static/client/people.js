@@ -1,7 +1,7 @@
 // Show another player: a name that tells them from a namesake, and a way to report or block them.
 
-import { confirmed, dialog, tell } from "./dialogs.js";
-import { button, choice, form, h, setText } from "./dom.js";
+import { confirmed, dialog, formDialog, tell } from "./dialogs.js";
+import { button, choice, h, setText } from "./dom.js";
 import { t } from "./i18n.js";
 import { api, beSomeone } from "./server.js";
 import { store } from "./store.js";
@@ -50,21 +50,16 @@ export async function report(player, match = undefined) {
     ["cheating", t("cheating")],
     ["other", t("something else")],
   ];
-  const sent = await dialog(t("Report {name}", player), (close) =>
-    form(
-      async (fields) => {
-        await beSomeone();
-        close(await api.post("/reports", { body: { ...fields, player: player.id, match } }));
-      },
-      choice(t("Why"), "reason", reasons),
-      h("label.field", {}, t("What happened (optional)"), h("textarea", { name: "text", rows: 3, maxlength: 2000 })),
-      h(
-        "div.actions",
-        {},
-        button(t("Cancel"), () => close()),
-        h("button.primary", {}, t("Send the report")),
-      ),
-    ),
+  async function send(fields, close) {
+    await beSomeone();
+    close(await api.post("/reports", { body: { ...fields, player: player.id, match } }));
+  }
+  const sent = await formDialog(
+    t("Report {name}", player),
+    send,
+    h("button.primary", {}, t("Send the report")),
+    choice(t("Why"), "reason", reasons),
+    h("label.field", {}, t("What happened (optional)"), h("textarea", { name: "text", rows: 3, maxlength: 2000 })),
   );
   if (sent) await tell(t("Thank you. The staff will look at it."));
 }

@@ -1,6 +1,6 @@
 // Give a match up, for one seat or for everyone on this device.
 
-import { confirmed, dialog } from "./dialogs.js";
+import { cancelOr, confirmed, dialog } from "./dialogs.js";
 import { button, choice, h } from "./dom.js";
 import { t } from "./i18n.js";
 import { nameOf, scoreOf } from "./scene.js";
@@ -40,10 +40,8 @@ function askWho(match, seats) {
   return dialog(t("Resign this match?"), (close) => [
     who,
     h("p", {}, t("Whoever resigns loses. If two or more are left, they play on.")),
-    h(
-      "div.actions",
-      {},
-      button(t("Cancel"), () => close()),
+    cancelOr(
+      close,
       button(t("Resign"), () => close(chosen() ? { seat: Number(chosen()) } : {}), ".danger"),
     ),
   ]);

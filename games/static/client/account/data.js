@@ -1,7 +1,7 @@
 // Download or delete all that is held about me.
 
-import { dialog } from "../dialogs.js";
-import { button, card, form, h } from "../dom.js";
+import { formDialog } from "../dialogs.js";
+import { button, card, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
@@ -25,27 +25,18 @@ async function download() {
 }
 
 function erase() {
-  return dialog(t("Delete your account for good?"), (close) => {
-    async function send({ password }) {
-      await api.post("/me/delete", { body: { password } });
-      haveLeft();
-    }
-    return form(
-      send,
-      h(
-        "p",
-        {},
-        t(
-          "Your unfinished matches are resigned, and your name, address, friends and devices are erased. This cannot be undone.",
-        ),
-      ),
-      store.me.has_password && secret(t("Password, to delete the account"), "current-password"),
-      h(
-        "div.actions",
-        {},
-        button(t("Cancel"), () => close()),
-        submit(t("Delete for good"), ".danger"),
-      ),
-    );
-  });
+  async function send({ password }) {
+    await api.post("/me/delete", { body: { password } });
+    haveLeft();
+  }
+  const loss = t(
+    "Your unfinished matches are resigned, and your name, address, friends and devices are erased. This cannot be undone.",
+  );
+  return formDialog(
+    t("Delete your account for good?"),
+    send,
+    submit(t("Delete for good"), ".danger"),
+    h("p", {}, loss),
+    store.me.has_password && secret(t("Password, to delete the account"), "current-password"),
+  );
 }

@@ -1,6 +1,6 @@
 // My password, and the identities that are linked to the account.
 
-import { dialog, tell } from "../dialogs.js";
+import { formDialog, tell } from "../dialogs.js";
 import { button, card, fill, form, h } from "../dom.js";
 import { moment, t } from "../i18n.js";
 import { redraw } from "../redraw.js";
@@ -51,23 +51,17 @@ function unlink(provider, name) {
   const title = t("Unlink {name}?", { name });
   if (!store.me.has_password)
     return tell(title, t("Do this in the app, which asks you to sign in with {name} once more.", { name }));
-  return dialog(title, (close) => {
-    async function send({ password }) {
-      await api.post("/me/identities/{provider}/unlink", { path: { provider }, body: { password } });
-      close();
-      await store.readMe();
-    }
-    return form(
-      send,
-      h("p", {}, t("It will no longer sign you in. Devices that are signed in stay so.")),
-      h("p.muted", {}, t("If you linked it before you had a password, unlink it in the app instead.")),
-      secret(t("Password"), "current-password"),
-      h(
-        "div.actions",
-        {},
-        button(t("Cancel"), () => close()),
-        submit(t("Unlink"), ".danger"),
-      ),
-    );
-  });
+  async function send({ password }, close) {
+    await api.post("/me/identities/{provider}/unlink", { path: { provider }, body: { password } });
+    close();
+    await store.readMe();
+  }
+  return formDialog(
+    title,
+    send,
+    submit(t("Unlink"), ".danger"),
+    h("p", {}, t("It will no longer sign you in. Devices that are signed in stay so.")),
+    h("p.muted", {}, t("If you linked it before you had a password, unlink it in the app instead.")),
+    secret(t("Password"), "current-password"),
+  );
 }

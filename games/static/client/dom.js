@@ -71,6 +71,12 @@ export const field = (label, attributes) => h("label.field", {}, label, h("input
 export const figure = (label, value, format = number) =>
   h("div", {}, h("dt", {}, label), h("dd", {}, value === null ? "–" : format(value)));
 
+/** A table with a heading for each column. */
+export function table(labels, tbody, style = "") {
+  const headings = labels.map((label) => h("th", { scope: "col" }, label));
+  return h(`table${style}`, {}, h("thead", {}, h("tr", {}, headings)), tbody);
+}
+
 export function choice(label, name, options, chosen) {
   const entries = options.map(([value, text]) => h("option", { value, selected: `${value}` === `${chosen}` }, text));
   return h("label.field", {}, label, h("select", { name }, entries));

@@ -2,7 +2,7 @@
 
 import { nextBoard, playButton, points, streakOf, timeOf, titleOf } from "../contests.js";
 import { shareButton } from "../dialogs.js";
-import { card, fill, h, setText } from "../dom.js";
+import { card, fill, h, setText, table } from "../dom.js";
 import { moment, plural, t } from "../i18n.js";
 import { playerLink, playerMenu } from "../people.js";
 import { describeRules } from "../rules.js";
@@ -121,20 +121,12 @@ function results({ me, rules }) {
         ? h("td", { colspan: 3 }, unscored[status])
         : [h("td", {}, score), h("td", {}, par), h(lost ? "td" : "td.good", {}, points(lost))],
     );
-  const head = h(
-    "tr",
-    {},
-    [t("Board"), t("Score"), t("Par"), t("Lost")].map((label) => h("th", { scope: "col" }, label)),
-  );
-  const table = h(
-    rules.scoring === "digits" ? "table.boards.long" : "table.boards",
-    {},
-    h("thead", {}, head),
-    h("tbody", {}, me.results.map(row)),
-  );
+  const labels = [t("Board"), t("Score"), t("Par"), t("Lost")];
+  const style = rules.scoring === "digits" ? ".boards.long" : ".boards";
+  const boards = table(labels, h("tbody", {}, me.results.map(row)), style);
   return card(
     t("Your boards"),
-    h("div.sideways", { tabindex: 0, role: "region", "aria-label": t("Your boards") }, table),
+    h("div.sideways", { tabindex: 0, role: "region", "aria-label": t("Your boards") }, boards),
     h(
       "p.muted",
       {},

@@ -1,6 +1,6 @@
 // The best players, among everyone or among my friends.
 
-import { fill, h } from "../dom.js";
+import { fill, h, table } from "../dom.js";
 import { t } from "../i18n.js";
 import { paged } from "../lists.js";
 import { playerLink, playerMenu } from "../people.js";
@@ -42,15 +42,6 @@ export async function leaderboards(main) {
     );
   const rows = h("tbody");
   const labels = [h("abbr", { title: t("Rank") }, "#"), t("Player"), options.board[board]];
-  const head = h(
-    "thead",
-    {},
-    h(
-      "tr",
-      {},
-      labels.map((label) => h("th", { scope: "col" }, label)),
-    ),
-  );
   main.classList.add("narrow");
   fill(
     main,
@@ -63,7 +54,7 @@ export async function leaderboards(main) {
       {},
       page.me && h("p", {}, t("Your rank: {rank}", page.me)),
       page.results.length
-        ? [h("table", {}, head, rows), paged(page, rows, row)]
+        ? [table(labels, rows), paged(page, rows, row)]
         : h("p", {}, t("Nobody is on this board yet.")),
     ),
     among === "friends"

@@ -2,7 +2,7 @@
 
 import { Box } from "../box.js";
 import { points } from "../contests.js";
-import { button, fill, h } from "../dom.js";
+import { button, fill, h, table } from "../dom.js";
 import { number, t } from "../i18n.js";
 import { describeRules } from "../rules.js";
 import { fullBox } from "../scene.js";
@@ -77,20 +77,7 @@ function question(mistake, choices, next) {
       options,
       h("p.actions", {}, onward, h("a.button", { href: `/matches/${mistake.match}` }, t("See the match"))),
       h("p.muted", {}, t("In the match you chose {chosen}, which lost {cost}.", mine)),
-      h(
-        "table",
-        {},
-        h(
-          "thead",
-          {},
-          h(
-            "tr",
-            {},
-            [t("Choice"), t("Average score")].map((label) => h("th", { scope: "col" }, label)),
-          ),
-        ),
-        h("tbody", {}, rows),
-      ),
+      table([t("Choice"), t("Average score")], h("tbody", {}, rows)),
     );
     onward.focus({ preventScroll: true });
   }

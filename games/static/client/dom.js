@@ -65,6 +65,8 @@ export function attempt(work) {
 export const button = (label, work, style = "") =>
   h(`button${style}`, { type: "button", onclick: attempt(work) }, label);
 export const card = (title, ...children) => h("section.card", {}, h("h2", {}, title), children);
+/** A card that holds the screen's own heading. */
+export const panel = (title, ...children) => h("div.card", {}, h("h1", {}, title), children);
 export const field = (label, attributes) => h("label.field", {}, label, h("input", attributes));
 
 /** One entry of a `dl`. Null is shown as a dash. */

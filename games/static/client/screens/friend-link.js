@@ -1,6 +1,6 @@
 // Where a shared friend link leads. Opening it makes no guest and sends no request.
 
-import { field, fill, form, h } from "../dom.js";
+import { field, fill, form, h, panel } from "../dom.js";
 import { challengeLink, followRelations, friendButtons } from "../friendship.js";
 import { t } from "../i18n.js";
 import { playerLink, playerMenu } from "../people.js";
@@ -11,7 +11,6 @@ import { myCode } from "./friends.js";
 
 const plain = (code) => code.replace(/[\s-]/g, "").toUpperCase();
 const toFriends = () => h("a.button", { href: "/friends" }, t("Go to Friends"));
-const panel = (title, ...children) => h("div.card", {}, h("h1", {}, title), children);
 
 export async function friendLink(main, signal, parts) {
   main.classList.add("narrow");

@@ -1,6 +1,6 @@
 // Where an invite link leads. Opening it takes no seat, since chat apps open links too.
 
-import { button, fill, go, h } from "../dom.js";
+import { button, fill, go, h, panel } from "../dom.js";
 import { t } from "../i18n.js";
 import { playerLink, playerMenu } from "../people.js";
 import { amAwaited, amHost, amSeated, hasFreeSeat, nameIn, personIn, termsOf } from "../seating.js";
@@ -27,10 +27,8 @@ export async function invite(main, signal, { code }) {
   main.classList.add("narrow");
   fill(
     main,
-    h(
-      "div.card",
-      {},
-      h("h1", {}, obstacle ?? t("You are invited")),
+    panel(
+      obstacle ?? t("You are invited"),
       termsOf(match),
       h(
         "ol.invited",

@@ -1,6 +1,6 @@
 // A player's profile: their statistics, how I have done against them, and what I can do about them.
 
-import { button, card, figure, fill, h } from "../dom.js";
+import { button, card, figure, fill, h, panel } from "../dom.js";
 import { challengeLink, followRelations, friendButtons, standing } from "../friendship.js";
 import { percent, t } from "../i18n.js";
 import { block, handleOf, report } from "../people.js";
@@ -19,10 +19,8 @@ export async function player(main, signal, { id }) {
   ]);
   fill(
     main,
-    h(
-      "div.card",
-      {},
-      h("h1", {}, h("bdi", {}, profile.name)),
+    panel(
+      h("bdi", {}, profile.name),
       h("p.muted", {}, h("bdi", {}, handleOf(profile)), profile.is_guest && ` · ${t("Guest")}`),
       isMe ? h("a.button", { href: "/account" }, t("Edit my account")) : [relation.said, relation.actions],
     ),
@@ -76,10 +74,8 @@ function statistics({ rating, stats }) {
 }
 
 function gone() {
-  return h(
-    "div.card",
-    {},
-    h("h1", {}, t("There is no such player")),
+  return panel(
+    t("There is no such player"),
     h("p", {}, t("They may have deleted their account.")),
     h("a.button", { href: "/friends" }, t("Go to Friends")),
   );

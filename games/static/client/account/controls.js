@@ -34,8 +34,8 @@ export function save(changes) {
   return saved;
 }
 
-/** A switch that saves itself. After `set(wanted)`, and at `refresh()`, it shows what `isOn()` says. */
-export function toggle(label, isOn, set) {
+/** A switch that saves itself. After `set(wanted)`, and at each change to `topic`, it shows what `isOn()` says. */
+export function toggle(label, isOn, set, topic, signal) {
   let isSetting = false;
   const input = h("input", { type: "checkbox", role: "switch" });
   function refresh() {
@@ -52,6 +52,7 @@ export function toggle(label, isOn, set) {
     }
   }
   input.addEventListener("change", attempt(change));
+  store.on([topic], refresh, signal);
   refresh();
-  return { element: h("label.toggle", {}, h("span", {}, label), input), input, refresh };
+  return h("label.toggle", {}, h("span", {}, label), input);
 }

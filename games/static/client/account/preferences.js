@@ -4,9 +4,8 @@ import { card, h, setText } from "../dom.js";
 import { t } from "../i18n.js";
 import { installButton, needsInstalling } from "../install.js";
 import { push } from "../push.js";
-import { redraw } from "../redraw.js";
 import { store } from "../store.js";
-import { folded, followMe, save, toggle } from "./controls.js";
+import { folded, save, toggle } from "./controls.js";
 
 export function notifications(app, signal) {
   /** @type {[string, string[]][]} */
@@ -23,33 +22,21 @@ export function notifications(app, signal) {
   const switches = kinds.map(([label, types]) => {
     const others = ({ muted }) => muted.filter((type) => !types.includes(type));
     const isOn = () => types.some((type) => !store.me?.muted.some((muted) => muted === type));
-    return toggle(label, isOn, (on) => save((me) => ({ muted: [...others(me), ...(on ? [] : types)] })));
+    return toggle(label, isOn, (on) => save((me) => ({ muted: [...others(me), ...(on ? [] : types)] })), "me", signal);
   });
-  followMe(() => {
-    for (const { refresh } of switches) refresh();
-  }, signal);
   return card(
     t("Notifications"),
     app.web_push_key ? thisDevice(signal) : h("p.muted", {}, t("This server sends no notifications to browsers.")),
-    folded(
-      t("What is sent, to all your devices"),
-      switches.map(({ element }) => element),
-    ),
+    folded(t("What is sent, to all your devices"), switches),
   );
 }
 
 function thisDevice(signal) {
-  const { element, input, refresh } = toggle(t("Notify me on this device"), push.isOn, push.set);
-  const [why, install] = [h("p.muted", { role: "status" }), h("div")];
-  function draw() {
-    refresh();
-    input.disabled = !push.isPossible;
-    setText(why, obstacle() ?? "");
-    redraw(install, needsInstalling && installButton());
-  }
-  store.on(["push"], draw, signal);
-  draw();
-  return [element, why, install];
+  const element = toggle(t("Notify me on this device"), push.isOn, push.set, "push", signal);
+  element.control.disabled = !push.isPossible;
+  const why = h("p.muted", { role: "status" }, obstacle());
+  store.on(["push"], () => setText(why, obstacle() ?? ""), signal);
+  return [element, why, h("div", {}, needsInstalling && installButton())];
 }
 
 function obstacle() {
@@ -63,11 +50,7 @@ function obstacle() {
 }
 
 export function challenges(signal) {
-  const { element, refresh } = toggle(
-    t("Only friends may challenge me"),
-    () => store.me?.challenges_from === "friends",
-    (on) => save({ challenges_from: on ? "friends" : "anyone" }),
-  );
-  followMe(refresh, signal);
-  return card(t("Challenges"), element);
+  const isOn = () => store.me?.challenges_from === "friends";
+  const set = (on) => save({ challenges_from: on ? "friends" : "anyone" });
+  return card(t("Challenges"), toggle(t("Only friends may challenge me"), isOn, set, "me", signal));
 }

@@ -10,11 +10,10 @@ import { store } from "./store.js";
 
 export function startFrame() {
   shareLanguage();
-  store.on(["path", "me", "unread"], drawHeader);
+  store.on(["path", "session", "me", "unread"], drawHeader);
   store.on(["path", "me", "app", "ban"], drawMessages);
   store.on(["app", "install"], drawFooter);
   for (const change of ["lost", "back"]) connection.addEventListener(change, drawConnection);
-  api.onSession(drawHeader);
   drawFooter();
 }
 

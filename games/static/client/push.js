@@ -35,8 +35,7 @@ export function startPush() {
     renewedFor = token;
   }
   const check = () => inTurn(renew).catch(() => null);
-  api.onSession(check);
-  store.on(["refresh"], check);
+  store.on(["session", "refresh"], check);
   check();
 }
 

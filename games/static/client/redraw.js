@@ -2,6 +2,7 @@
 
 import { fill, go, h } from "./dom.js";
 import { api } from "./server.js";
+import { store } from "./store.js";
 
 const CONTROLS = "a, button, input, summary";
 
@@ -24,6 +25,5 @@ export const showAgain = () => go(location.pathname + location.search, { replace
 /** For a screen of one player's own things: another tab may sign in or out, and another device may sign this one out. */
 export function showAgainForAnother(signal) {
   const player = api.session?.player.id;
-  const stop = api.onSession((session) => signal.aborted || session?.player.id === player || showAgain());
-  signal.addEventListener("abort", stop);
+  store.on(["session"], () => api.session?.player.id === player || showAgain(), signal);
 }

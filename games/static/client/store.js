@@ -3,7 +3,7 @@
 import { api, connection } from "./server.js";
 
 /** @import { Match, Schemas } from "../sdk/types.js" */
-/** @typedef {"app" | "me" | "matches" | "challenges" | "unread" | "notice" | "blocks" | "path" | "refresh" | "ban" | "push" | "install"} Topic */
+/** @typedef {"app" | "session" | "me" | "matches" | "challenges" | "unread" | "notice" | "blocks" | "path" | "refresh" | "ban" | "push" | "install"} Topic */
 
 class Store extends EventTarget {
   /** @type {Schemas["AppInfo"] | null} The operator's notice, links and push key. */
@@ -40,7 +40,10 @@ class Store extends EventTarget {
   }
 
   start() {
-    api.onSession(() => this.#follow());
+    api.onSession(() => {
+      this.#follow();
+      this.changed("session");
+    });
     // No frame tells of a rename on another device, or of a challenge that was withdrawn.
     document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
     addEventListener("focus", () => this.#quietly(this.readMe()));

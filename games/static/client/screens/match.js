@@ -17,6 +17,7 @@ import { sceneAfter, sceneNow } from "../scene.js";
 import { Scores } from "../scores.js";
 import { Seats } from "../seats.js";
 import { api, connection, signedOut } from "../server.js";
+import { store } from "../store.js";
 import { headline, recap, sentence } from "../story.js";
 import { isClosed, Table } from "../table.js";
 
@@ -94,11 +95,9 @@ class Screen {
       (this.moves = card(t("Moves"), h("div.log", { role: "log", tabindex: 0, "aria-label": t("Moves") }, this.#log))),
     ];
     main.append(h("div.columns", {}, h("div", {}, play), h("div", {}, aside)));
-    const [timer, stopListening] = [setInterval(() => this.#tick(), 250), api.onSession(draw)];
-    signal.addEventListener("abort", () => {
-      clearInterval(timer);
-      stopListening();
-    });
+    store.on(["session"], draw, signal);
+    const timer = setInterval(() => this.#tick(), 250);
+    signal.addEventListener("abort", () => clearInterval(timer));
   }
 
   showPresence(presence) {

@@ -64,16 +64,13 @@ export async function report(player, match = undefined) {
   if (sent) await tell(t("Thank you. The staff will look at it."));
 }
 
-/** Whether they went through with it. The store's `blocks` topic tells screens. */
 export async function block(player) {
   const effect = t(
     "You will not be seated together again, and they cannot challenge you. They are not told. You can undo it under Friends.",
   );
-  if (!(await confirmed(t("Block {name}?", player), effect, t("Block")))) return false;
+  if (!(await confirmed(t("Block {name}?", player), effect, t("Block")))) return;
   await beSomeone();
   await api.put("/me/blocks/{player}", { path: { player: player.id } });
-  store.changed("blocks");
   store.refresh();
   await tell(t("{name} is blocked.", player));
-  return true;
 }

@@ -3,7 +3,7 @@
 import { api, connection } from "./server.js";
 
 /** @import { Match, Schemas } from "../sdk/types.js" */
-/** @typedef {"app" | "session" | "me" | "matches" | "challenges" | "unread" | "notice" | "blocks" | "path" | "refresh" | "ban" | "push" | "install"} Topic */
+/** @typedef {"app" | "session" | "me" | "matches" | "challenges" | "unread" | "notice" | "path" | "refresh" | "ban" | "push" | "install"} Topic */
 
 class Store extends EventTarget {
   /** @type {Schemas["AppInfo"] | null} The operator's notice, links and push key. */

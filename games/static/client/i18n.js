@@ -26,13 +26,20 @@ export const percent = (share) => number(share, { style: "percent" });
 export const moment = (time) => new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 export const list = (names) => new Intl.ListFormat(language).format(names);
 
+const UNITS = /** @type {const} */ ([
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+]);
+
 /** "in 3 hours", or "2 days ago", for milliseconds from now. */
 export function fromNow(ms) {
-  const units = /** @type {const} */ ([
-    ["day", 86_400_000],
-    ["hour", 3_600_000],
-    ["minute", 60_000],
-  ]);
-  const [unit, size] = units.find(([, size]) => Math.abs(ms) >= size) ?? ["second", 1000];
-  return new Intl.RelativeTimeFormat(language).format(Math.trunc(ms / size), unit);
+  const seconds = ms / 1000;
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? ["second", 1];
+  return new Intl.RelativeTimeFormat(language).format(Math.trunc(seconds / size), unit);
+}
+
+export function duration(seconds) {
+  const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  return number(seconds / size, { style: "unit", unit, unitDisplay: "long" });
 }

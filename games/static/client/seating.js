@@ -1,7 +1,7 @@
 // Who sits in a match, whom it waits for, and on what terms.
 
 import { h } from "./dom.js";
-import { number, t } from "./i18n.js";
+import { duration, t } from "./i18n.js";
 import { describeRules } from "./rules.js";
 import { labelOf } from "./scene.js";
 import { api } from "./server.js";
@@ -32,16 +32,6 @@ export function personIn(seat) {
 export function nameIn(match, seat) {
   const { name } = labelOf(match, seat.seat);
   return seat.held_for ? t("Held for {name}", { name }) : name;
-}
-
-export function duration(seconds) {
-  const units = /** @type {const} */ ([
-    ["day", 86_400],
-    ["hour", 3600],
-    ["minute", 60],
-  ]);
-  const [unit, size] = units.find(([, size]) => seconds % size === 0) ?? ["second", 1];
-  return number(seconds / size, { style: "unit", unit, unitDisplay: "long" });
 }
 
 export const describeClock = (seconds) =>

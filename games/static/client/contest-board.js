@@ -1,9 +1,9 @@
 // What a match gains by being a contest's board: its place in the contest, its result against par, and the next board.
 
-import { nextBoard, pathOf, points, titleOf } from "./contests.js";
-import { button, explain, figure, fill, go, h } from "./dom.js";
+import { nextBoard, pathOf, playNextBoard, points, titleOf } from "./contests.js";
+import { button, explain, figure, fill, h } from "./dom.js";
 import { t } from "./i18n.js";
-import { api, command } from "./server.js";
+import { api } from "./server.js";
 import { isClosed } from "./table.js";
 
 export class ContestBoard {
@@ -54,15 +54,11 @@ export class ContestBoard {
   }
 
   #result(contest) {
-    const { id, status, me } = contest;
+    const { status, me } = contest;
     const mine = me?.results.find(({ match }) => match === this.#match.id);
     if (mine?.status === "playing" && status === "open") return null;
     const isOver = status !== "open";
     const goesOn = mine && nextBoard(contest) !== null;
-    async function next() {
-      const { match } = await command("/contests/{id}/play", { path: { id } });
-      go(`/matches/${match.id}`, { replace: true });
-    }
     const href = pathOf(contest);
     return [
       mine?.status === "finished" &&
@@ -79,7 +75,7 @@ export class ContestBoard {
       h(
         "div.actions",
         {},
-        goesOn && button(t("Next board"), next, ".primary"),
+        goesOn && button(t("Next board"), () => playNextBoard(contest, { replace: true }), ".primary"),
         goesOn || !mine
           ? h("a.button", { href }, t("See the contest"))
           : h("a.button.primary", { href }, t("See the result")),

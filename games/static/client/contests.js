@@ -37,18 +37,19 @@ export function nextBoard({ status, boards, me }) {
   return status === "open" && next <= boards ? next : null;
 }
 
+export async function playNextBoard({ id }, { replace = false } = {}) {
+  const { match } = await command("/contests/{id}/play", { path: { id } });
+  go(`/matches/${match.id}`, { replace });
+}
+
 export function playButton(contest) {
   const board = nextBoard(contest);
   if (!board) return null;
-  async function play() {
-    const { match } = await command("/contests/{id}/play", { path: { id: contest.id } });
-    go(`/matches/${match.id}`);
-  }
   const values = { board, boards: contest.boards };
   const hasBegun = contest.me?.results.at(-1)?.status === "playing";
   return button(
     hasBegun ? t("Go on with board {board} of {boards}", values) : t("Play board {board} of {boards}", values),
-    play,
+    () => playNextBoard(contest),
     ".primary",
   );
 }

@@ -1,6 +1,6 @@
 // Ask before something that cannot be undone, and hand text to other apps.
 
-import { attempt, button, form, h, setText } from "./dom.js";
+import { button, form, h, setText } from "./dom.js";
 import { t } from "./i18n.js";
 
 /** `draw(close)` gives the content. Resolves to what `close` is given, or undefined after Escape or Back. */
@@ -70,5 +70,5 @@ export function shareButton(label, text, style = "") {
       await dialog(t("Copy this"), (close) => [box, button(t("Close"), () => close())]);
     }
   }
-  return h("span.actions", {}, h(`button${style}`, { type: "button", onclick: attempt(share) }, label), said);
+  return h("span.actions", {}, button(label, share, style), said);
 }

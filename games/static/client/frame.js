@@ -1,10 +1,10 @@
 // What is around every screen: the header, the messages that concern all screens, and the footer.
 
 import { keptGuests } from "./account/kept-guests.js";
-import { button, go, h } from "./dom.js";
+import { button, h } from "./dom.js";
 import { language, moment, shareLanguage, t } from "./i18n.js";
 import { installButton } from "./install.js";
-import { redraw } from "./redraw.js";
+import { redraw, showAgain } from "./redraw.js";
 import { api, connection, signedOut } from "./server.js";
 import { store } from "./store.js";
 
@@ -58,7 +58,7 @@ function drawHeader() {
 function drawMessages() {
   function asGuest() {
     signedOut.accept();
-    go(location.pathname + location.search, { replace: true });
+    showAgain();
   }
   drawIn(
     "#messages",

@@ -5,7 +5,7 @@ import { button, card, explain, fill, h, setText } from "./dom.js";
 import { number, t } from "./i18n.js";
 import { nameOf } from "./scene.js";
 import { api } from "./server.js";
-import { sentence } from "./story.js";
+import { describeMove, sentence } from "./story.js";
 
 /** `showUpTo(count)` draws the table after that many events, or as the match ended for null. */
 export function replay(match, events, showUpTo) {
@@ -58,9 +58,8 @@ const gain = (goal, change) => (goal === "score" ? -change : 100 * change);
 
 function verdict(goal, { best, change }) {
   if (change === 0) return t("That was the best choice.");
-  const dice = best.dice === 1 ? t("one die") : t("two dice");
   const cost = number(-gain(goal, change), { maximumSignificantDigits: 2 });
-  return t("The best was {best}; this cost {cost} points.", { best: best.tiles?.join(" + ") ?? dice, cost });
+  return t("The best was {best}; this cost {cost} points.", { best: describeMove(best), cost });
 }
 
 function drawChart(match, { goal, turns }) {

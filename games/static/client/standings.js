@@ -1,7 +1,7 @@
 // A contest's standings, among everyone or among friends.
 
 import { points } from "./contests.js";
-import { attempt, card, explain, fill, h } from "./dom.js";
+import { button, card, explain, fill, h } from "./dom.js";
 import { t } from "./i18n.js";
 import { paged } from "./lists.js";
 import { playerLink, playerMenu } from "./people.js";
@@ -10,7 +10,7 @@ import { api } from "./server.js";
 export function standings(contest) {
   const list = h("div");
   let asked = 0;
-  const tab = (label, among) => h("button", { type: "button", onclick: attempt(() => show(among)) }, label);
+  const tab = (label, among) => button(label, () => show(among));
   const tabs = [tab(t("Everyone"), undefined), tab(t("Friends"), "friends")];
 
   async function show(among) {

@@ -7,6 +7,9 @@ import { isClosed } from "./table.js";
 
 const totalOf = (dice) => dice.reduce((sum, die) => sum + die, 0);
 
+/** A choice of tiles, or of how many dice to roll. */
+export const describeMove = (move) => move.tiles?.join(" + ") ?? (move.dice === 1 ? t("one die") : t("two dice"));
+
 /** One sentence for an event, or nothing for one that needs none or that this client does not know. */
 export function sentence(match, { type, data }) {
   const name = nameOf(match, data.seat);

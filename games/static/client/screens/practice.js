@@ -7,6 +7,7 @@ import { number, t } from "../i18n.js";
 import { describeRules } from "../rules.js";
 import { fullBox } from "../scene.js";
 import { api } from "../server.js";
+import { describeMove } from "../story.js";
 
 export async function practice(main) {
   const all = api.session ? (await api.get("/me/mistakes", { query: { limit: 100 } })).results : [];
@@ -51,13 +52,13 @@ function question(mistake, choices, next) {
 
   function answer(picked) {
     const cost = picked.value - choices[0].value;
-    const mine = { chosen: nameOf(mistake.chosen), cost: points(mistake.change) };
+    const mine = { chosen: describeMove(mistake.chosen), cost: points(mistake.change) };
     box.draw({ open, dice: [], hinted: choices[0].tiles ?? [], picked: picked.tiles ?? [] });
     const rows = choices.map((move) =>
       h(
         move === picked ? "tr.mine" : "tr",
         {},
-        h("th", { scope: "row" }, nameOf(move)),
+        h("th", { scope: "row" }, describeMove(move)),
         h("td", {}, number(move.value, { maximumFractionDigits: 2, minimumFractionDigits: 2 })),
       ),
     );
@@ -67,7 +68,7 @@ function question(mistake, choices, next) {
         cost ? "p" : "p.good",
         {},
         cost
-          ? t("That loses {cost}. The best is {best}.", { cost: points(cost), best: nameOf(choices[0]) })
+          ? t("That loses {cost}. The best is {best}.", { cost: points(cost), best: describeMove(choices[0]) })
           : t("That is the best choice."),
       ),
     );
@@ -84,11 +85,11 @@ function question(mistake, choices, next) {
 
   // The solver lists the best first, which would give it away.
   const inOrder = choices.toSorted((one, other) =>
-    nameOf(one).localeCompare(nameOf(other), undefined, { numeric: true }),
+    describeMove(one).localeCompare(describeMove(other), undefined, { numeric: true }),
   );
   fill(
     options,
-    inOrder.map((move) => button(nameOf(move), () => answer(move))),
+    inOrder.map((move) => button(describeMove(move), () => answer(move))),
   );
   return h(
     "div.practice",
@@ -98,10 +99,6 @@ function question(mistake, choices, next) {
     verdict,
     options,
   );
-}
-
-function nameOf({ tiles = undefined, dice = undefined }) {
-  return tiles?.join(" + ") ?? (dice === 1 ? t("one die") : t("two dice"));
 }
 
 function ending(right, count) {

@@ -6,7 +6,11 @@ import { store } from "../store.js";
 
 export const secret = (label, autocomplete, name = "password") =>
   field(label, { name, type: "password", autocomplete, required: true });
+export const usernameField = (label, name = "username") =>
+  field(label, { name, autocomplete: "username", autocapitalize: "none", required: true });
 export const submit = (label, style = ".primary") => h(`button${style}`, {}, label);
+/** A card that stands out, because it waits for an answer. */
+export const askingCard = (title, ...children) => h("section.card.asking", {}, h("h2", {}, title), children);
 export const folded = (summary, ...children) => h("details", {}, h("summary", {}, summary), children);
 
 /** Call `draw(me)` now, and at each change to the account, on whichever device it was made. */

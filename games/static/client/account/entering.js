@@ -5,11 +5,9 @@ import { t } from "../i18n.js";
 import { showAgain } from "../redraw.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
-import { folded, secret, submit } from "./controls.js";
+import { folded, secret, submit, usernameField } from "./controls.js";
 import { deviceName } from "./devices.js";
 import { keepGuest, keptGuests } from "./kept-guests.js";
-
-const USERNAME = { autocomplete: "username", autocapitalize: "none", required: true };
 
 /** To the screen that sent the player here by `?next=`. While a guest's matches are on offer, the screen stays. */
 export function goOn() {
@@ -36,7 +34,7 @@ export function register(app) {
     ),
     form(
       send,
-      field(t("Username"), { name: "username", ...USERNAME }),
+      usernameField(t("Username")),
       secret(t("Choose a password"), "new-password"),
       field(t("Email (optional, for a forgotten password)"), { name: "email", type: "email", autocomplete: "email" }),
       (app.terms_version || app.links.terms) && [
@@ -68,7 +66,7 @@ export function signIn() {
     api.session && h("p.muted", {}, t("Already have an account? You can bring this guest's matches along.")),
     form(
       send,
-      field(t("Username or email"), { name: "login", ...USERNAME }),
+      usernameField(t("Username or email"), "login"),
       secret(t("Password"), "current-password"),
       submit(t("Sign in")),
     ),

@@ -1,11 +1,11 @@
 // Offer to bring a guest's matches to the account that they signed in to.
 
 import { confirmed, tell } from "../dialogs.js";
-import { button, card, form, h } from "../dom.js";
+import { button, form, h } from "../dom.js";
 import { plural, t } from "../i18n.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
-import { secret, submit } from "./controls.js";
+import { askingCard, secret, submit } from "./controls.js";
 import { goOn } from "./entering.js";
 import { forgetGuest, keptGuests } from "./kept-guests.js";
 
@@ -40,7 +40,7 @@ function offer(guest) {
     forgetGuest(guest);
     goOn();
   }
-  const element = card(
+  return askingCard(
     t("Bring your matches along?"),
     h(
       "p",
@@ -53,6 +53,4 @@ function offer(guest) {
       h("div.actions", {}, submit(t("Bring them along")), button(t("No, thanks"), leave)),
     ),
   );
-  element.classList.add("asking");
-  return element;
 }

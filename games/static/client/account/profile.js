@@ -6,7 +6,7 @@ import { t } from "../i18n.js";
 import { showAgain } from "../redraw.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
-import { followMe, haveLeft, save, submit } from "./controls.js";
+import { askingCard, followMe, haveLeft, save, submit, usernameField } from "./controls.js";
 import { termsLink } from "./entering.js";
 
 export function profile(signal) {
@@ -22,12 +22,7 @@ export function profile(signal) {
   const claim = form(
     ({ username }) => save({ username }),
     h("p", {}, t("With a username, friends can search for you. It cannot be changed later.")),
-    field(t("Choose a username"), {
-      name: "username",
-      autocomplete: "username",
-      autocapitalize: "none",
-      required: true,
-    }),
+    usernameField(t("Choose a username")),
     submit(t("Take this username"), ""),
   );
   followMe((me) => {
@@ -69,11 +64,9 @@ export function terms(app) {
     await save({ accepted_terms: app.terms_version });
     showAgain();
   }
-  const element = card(
+  return askingCard(
     t("Terms"),
     h("p", {}, t("You have not accepted the present terms yet.")),
     h("div.actions", {}, button(t("I accept the terms"), accept, ".primary"), termsLink(app)),
   );
-  element.classList.add("asking");
-  return element;
 }

@@ -87,12 +87,10 @@ export class Lobby {
 
   async #start(body) {
     const names = list(awaited(this.#match).map(({ name }) => name));
-    const ask = (title, effect) => confirmed(title, effect, t("Start anyway"), ".primary");
-    if (names) {
-      if (!(await ask(t("Start without {names}?", { names }), t("Nobody can join once the match has started."))))
-        return;
-    } else if (!body && !otherPlayers(this.#match).length) {
-      if (!(await ask(t("Nobody has joined yet"), t("Nobody can join once the match has started.")))) return;
+    if (names || (!body && !otherPlayers(this.#match).length)) {
+      const title = names ? t("Start without {names}?", { names }) : t("Nobody has joined yet");
+      const effect = t("Nobody can join once the match has started.");
+      if (!(await confirmed(title, effect, t("Start anyway"), ".primary"))) return;
     }
     // The last seat may have been taken while they thought.
     if (this.#match.status === "waiting") await this.#send("start", body);

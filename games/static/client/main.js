@@ -4,10 +4,10 @@ import { explain, fill, go, h, showProblem } from "./dom.js";
 import { startFrame } from "./frame.js";
 import { language, t } from "./i18n.js";
 import { startInstall } from "./install.js";
+import { watchForStarts } from "./match-banner.js";
 import { startPush } from "./push.js";
 import { routeOf } from "./routes.js";
 import { api, connection } from "./server.js";
-import { watchForStarts } from "./started.js";
 import { store } from "./store.js";
 
 /** @type {AbortController | undefined} */

@@ -6,8 +6,8 @@ import { plural, t } from "../i18n.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
 import { askingCard, secret, submit } from "./controls.js";
-import { goOn } from "./entering.js";
 import { forgetGuest, keptGuests } from "./kept-guests.js";
+import { goOn } from "./sign-in.js";
 
 export const mergeOffers = () => keptGuests().map(offer);
 

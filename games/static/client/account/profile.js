@@ -7,7 +7,7 @@ import { showAgain } from "../redraw.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
 import { askingCard, followMe, haveLeft, save, submit, usernameField } from "./controls.js";
-import { termsLink } from "./entering.js";
+import { termsLink } from "./sign-in.js";
 
 export function profile(signal) {
   const { id, is_guest } = store.me;

@@ -1,13 +1,13 @@
 // The account: its parts are in ../account.
 
+import { identities, password } from "../account/credentials.js";
 import { data } from "../account/data.js";
 import { devices, readDevices } from "../account/devices.js";
 import { email } from "../account/email.js";
-import { register, signIn } from "../account/entering.js";
 import { mergeOffers } from "../account/merging.js";
 import { challenges, notifications } from "../account/preferences.js";
 import { profile, signOutButton, terms } from "../account/profile.js";
-import { identities, password } from "../account/ways-in.js";
+import { register, signIn } from "../account/sign-in.js";
 import { card, fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { showAgainForAnother } from "../redraw.js";

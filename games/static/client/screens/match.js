@@ -7,6 +7,7 @@ import { shareButton } from "../dialogs.js";
 import { button, card, fill, h, setText, showProblem } from "../dom.js";
 import { t } from "../i18n.js";
 import { Lobby } from "../lobby.js";
+import { headline, recap, sentence } from "../narration.js";
 import { Playback } from "../playback.js";
 import { Ratings } from "../ratings.js";
 import { Rematch } from "../rematch.js";
@@ -18,7 +19,6 @@ import { Scores } from "../scores.js";
 import { Seats } from "../seats.js";
 import { api, connection, signedOut } from "../server.js";
 import { store } from "../store.js";
-import { headline, recap, sentence } from "../story.js";
 import { isClosed, Table } from "../table.js";
 
 export function match(main, signal, { id }) {

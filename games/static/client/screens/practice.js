@@ -4,10 +4,10 @@ import { Box } from "../box.js";
 import { points } from "../contests.js";
 import { button, fill, h, table } from "../dom.js";
 import { number, t } from "../i18n.js";
+import { describeMove } from "../narration.js";
 import { describeRules } from "../rules.js";
 import { fullBox } from "../scene.js";
 import { api } from "../server.js";
-import { describeMove } from "../story.js";
 
 export async function practice(main) {
   const all = api.session ? (await api.get("/me/mistakes", { query: { limit: 100 } })).results : [];

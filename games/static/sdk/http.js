@@ -3,7 +3,7 @@
 import { API } from "./address.js";
 import { parse } from "./json.js";
 import { mayPass, Problem, unreachable } from "./problem.js";
-import { pauseAfter, sleep, within } from "./waiting.js";
+import { pauseAfter, sleep, within } from "./timers.js";
 
 /** @import { Clock } from "./clock.js" */
 /** @import { Call, Settings } from "./types.js" */

@@ -1,4 +1,4 @@
-import { Shelf } from "./shelf.js";
+import { JsonStorage } from "./storage.js";
 
 /** @import { Problem } from "./problem.js" */
 /** @import { Session, Settings } from "./types.js" */
@@ -8,7 +8,7 @@ import { Shelf } from "./shelf.js";
 export class Sessions {
   /** @type {Session | null | undefined} Undefined until the storage has been read. */
   known = undefined;
-  #shelf;
+  #storage;
   #key;
   #writes = 0;
   /** @type {Set<Listener>} */
@@ -16,7 +16,7 @@ export class Sessions {
 
   /** @param {Settings} settings */
   constructor({ storage, storageKey }) {
-    this.#shelf = new Shelf(storage);
+    this.#storage = new JsonStorage(storage);
     this.#key = storageKey ?? "shutthebox.session";
   }
 
@@ -26,14 +26,14 @@ export class Sessions {
   }
 
   load() {
-    return this.#adopt(this.#shelf.read(this.#key));
+    return this.#adopt(this.#storage.read(this.#key));
   }
 
   /** It holds in memory even if the storage then fails. */
   async set(/** @type {Session | null} */ session) {
     this.#writes++;
     this.#become(session);
-    await this.#shelf.write(this.#key, session);
+    await this.#storage.write(this.#key, session);
   }
 
   /**
@@ -43,7 +43,7 @@ export class Sessions {
    */
   async forget(token, problem) {
     if (this.known?.token !== token) return;
-    const left = this.#shelf.change(this.#key, (stored) => (stored?.token === token ? null : stored));
+    const left = this.#storage.change(this.#key, (stored) => (stored?.token === token ? null : stored));
     await this.#adopt(
       left.catch(() => null),
       problem,

@@ -3,7 +3,7 @@
 import { introduction } from "./http.js";
 import { parse } from "./json.js";
 import { mayPass, Problem } from "./problem.js";
-import { pauseAfter } from "./waiting.js";
+import { pauseAfter } from "./timers.js";
 
 /** @import { Sessions } from "./sessions.js" */
 /** @import { Frame, Settings, SocketHandlers } from "./types.js" */

@@ -1,15 +1,15 @@
 import { sourceOf } from "./dice.js";
-import { Shelf } from "./shelf.js";
+import { JsonStorage } from "./storage.js";
 
 /** @import { Match, Schemas, Seen, Store } from "./types.js" */
 
 /** Keeps what this client saw of each match and contest before its secret was out. A storage that fails stops no move. */
 export class Witness {
-  #shelf;
+  #storage;
 
   /** @param {Store} [store] */
   constructor(store) {
-    this.#shelf = new Shelf(store);
+    this.#storage = new JsonStorage(store);
   }
 
   sawMatch(/** @type {Match} */ { id, fairness, status, seats, contest }) {
@@ -40,7 +40,7 @@ export class Witness {
    * @returns {Promise<Seen>}
    */
   async recall(id) {
-    return (await this.#shelf.read(`seen:${id}`)) ?? {};
+    return (await this.#storage.read(`seen:${id}`)) ?? {};
   }
 
   /**
@@ -48,6 +48,6 @@ export class Witness {
    * @param {(seen: Seen) => Seen} change
    */
   #note(id, change) {
-    this.#shelf.change(`seen:${id}`, (seen) => change(seen ?? {})).catch(() => {});
+    this.#storage.change(`seen:${id}`, (seen) => change(seen ?? {})).catch(() => {});
   }
 }

@@ -5,7 +5,7 @@ import { parse } from "./json.js";
 const MOST_IN_MEMORY = 100;
 
 /** JSON in a store that may be asynchronous. Each use waits for the one before it, so none overtakes another. */
-export class Shelf {
+export class JsonStorage {
   #store;
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();

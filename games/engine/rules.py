@@ -1,7 +1,7 @@
 """The rules of one box, and their variants."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Annotated, Any, NamedTuple
 
@@ -62,7 +62,10 @@ class Limits(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def _shuts(open_tiles: Tiles, total: int, max_tiles: int) -> tuple[Tiles, ...]:
-    usable = [tile for tile in reversed(open_tiles) if tile <= total]
-    return tuple(
-        tiles for size in range(1, max_tiles + 1) for tiles in combinations(usable, size) if sum(tiles) == total
-    )
+    return tuple(filter(set(open_tiles).issuperset, _ways_to_make(total, max_tiles)))
+
+
+@cache
+def _ways_to_make(total: int, max_tiles: int) -> list[Tiles]:
+    usable = range(total, 0, -1)
+    return [tiles for size in range(1, max_tiles + 1) for tiles in combinations(usable, size) if sum(tiles) == total]

@@ -4,6 +4,7 @@ A box is a bit mask of its open tiles. A shut always leads to fewer open tiles, 
 empty one up, with each layer a few array operations.
 """
 
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -54,16 +55,20 @@ class Boxes(NamedTuple):
 def enumerate_boxes(rules: Rules) -> Boxes:
     every = [tiles_of(mask) for mask in range(1 << rules.tiles)]
     scores, score_index = np.unique([rules.score(tiles) for tiles in every], return_inverse=True)
-    shuts = {total: [mask_of(tiles) for tiles in rules.shuts(rules.full_box, total)] for total in range(1, 13)}
     layers = []
     for size in range(1, rules.tiles + 1):
         boxes = np.array([mask for mask, tiles in enumerate(every) if len(tiles) == size], np.int32)
-        allowing = {
-            total: [(np.flatnonzero(boxes & shut == shut).astype(np.int32), shut) for shut in masks]
-            for total, masks in shuts.items()
-        }
+        allowing = {total: _shuts_in([every[box] for box in boxes], rules, total) for total in range(1, 13)}
         layers.append(Layer(boxes, np.array([1 in rules.dice_allowed(every[box]) for box in boxes]), allowing))
     return Boxes(layers, scores, score_index.astype(np.int32))
+
+
+def _shuts_in(boxes: list[Tiles], rules: Rules, total: int) -> list[tuple[Ints, int]]:
+    rows = defaultdict[Tiles, list[int]](list)
+    for row, box in enumerate(boxes):
+        for shut in rules.shuts(box, total):
+            rows[shut].append(row)
+    return [(np.array(rows[shut], np.int32), mask_of(shut)) for shut in sorted(sorted(rows, reverse=True), key=len)]
 
 
 def best_play(boxes: Boxes, endings: Floats) -> Floats:

@@ -1,12 +1,14 @@
 import itertools
 import random
 from fractions import Fraction
+from functools import cache
 
 import pytest
 
 from games.engine.rules import BOX_RULES, VARIANTS, Rules
 from games.solver import tables
 from games.solver.advice import GOALS, Adviser, Aim
+from games.solver.boxes import CHANCES, best_play, enumerate_boxes
 from tests.support.fractions_solver import dice_counts, shuts, turn_for
 from tests.support.memory import forget_solver_tables, solver_table_bytes
 from tests.support.threads import at_once
@@ -108,3 +110,21 @@ def test_the_cache_keeps_to_its_budget(builds):
         Adviser(Aim(STANDARD, "win", 0, 5, tied))
     assert len(builds) == 29 and 1_500_000 < solver_table_bytes() <= 2_000_000
     assert tables.BUDGET < 200e6
+
+
+def test_the_solver_follows_a_rule_that_depends_on_the_open_tiles():
+    class OneGoesLast(Rules):
+        def shuts(self, open_tiles, total):
+            return tuple(shut for shut in super().shuts(open_tiles, total) if 1 not in shut or shut[::-1] == open_tiles)
+
+    @cache
+    def chance(box):
+        def best(total):
+            return max((chance(tuple(t for t in box if t not in shut)) for shut in rules.shuts(box, total)), default=0)
+
+        rolls = (CHANCES[dice].items() for dice in rules.dice_allowed(box))
+        return max(sum(share * best(total) for total, share in roll) for roll in rolls) if box else 1
+
+    boxes = enumerate_boxes(rules := OneGoesLast())
+    values = best_play(boxes, (boxes.scores == 0).astype(float)[:, None, None])
+    assert 0 < values[-1, 0, 0] == pytest.approx(chance(rules.full_box))

@@ -3,6 +3,7 @@
 import logging
 import select
 from collections.abc import Callable
+from functools import partial
 from threading import local
 from typing import Any
 
@@ -29,7 +30,7 @@ def current() -> Any:
 def after_commit(call: Callable[[], None]) -> None:
     """Django's `on_commit`, without its checks when there is no transaction. A failure is logged, not raised."""
     if (connection := current()).in_atomic_block:
-        return connection.on_commit(call, robust=True)
+        return connection.on_commit(partial(after_commit, call))
     try:
         call()
     except Exception:

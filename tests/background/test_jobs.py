@@ -3,12 +3,14 @@
 import threading
 from collections import Counter
 from datetime import timedelta
+from functools import partial
 from uuid import uuid4
 
 import pytest
 from django.db import transaction
 from prometheus_client import REGISTRY
 
+from common.db.database import after_commit
 from common.runtime.jobs import kinds, scheduler
 from common.runtime.jobs.kinds import each, job, periodic
 from common.runtime.jobs.models import Job
@@ -140,3 +142,11 @@ def test_a_request_hands_a_long_job_to_a_worker_at_once(clock, handler, monkeypa
     assert done == [0]
     after(0, kind, clock, handler)
     assert done == [0, 1, 2]
+
+
+def test_a_failure_after_a_commit_is_logged_and_stops_nothing(caplog):
+    done = []
+    with transaction.atomic():
+        after_commit(partial(int, "one"))
+        after_commit(partial(done.append, 1))
+    assert done == [1] and "failed after a commit" in caplog.text

@@ -74,9 +74,10 @@ class Kind(Worker[Job]):
         with tasks.surviving(f"The {self.name} job for {subject}"), suppress(lanes.Moved):
             if work_through(self.steps(subject), seconds):
                 return
-        now = times.now()
-        self.rows.filter(subject=subject, scheduled_at__gt=now).update(scheduled_at=now, due_at=now)
-        queue.wake()
+        with tasks.surviving(f"Handing over the {self.name} job for {subject}"):
+            now = times.now()
+            self.rows.filter(subject=subject, scheduled_at__gt=now).update(scheduled_at=now, due_at=now)
+            queue.wake()
 
     def without_a_job(self, until: datetime) -> QuerySet[Any]:
         """The `due` rows that no job has been written for yet."""

@@ -21,7 +21,7 @@ SELECT id FROM games_match AS waiting WHERE status = 'waiting' AND kind = 'quick
 """
 _HURRIED = """
 SELECT id, version FROM games_participant AS mine JOIN games_match ON id = mine.match_id
-WHERE player_id = %s AND mine.status = 'waiting' AND kind = 'online' AND clock_seconds < %s
+WHERE player_id = %s AND mine.status = 'waiting' AND kind = 'online' AND clock_seconds < %s ORDER BY id
 """
 _RATED_SINCE = """
 SELECT player.id, played.match_id FROM accounts_player AS player LEFT JOIN games_participant AS played

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -32,20 +31,14 @@ SHORT_CLOCK = 5 * 60
 _chance = random.SystemRandom()
 
 
-def quick_match(sender: Sender, **fields: Any) -> Outcome:
-    outcome = _ask(sender, **fields)
-    # Only now, so that a call which is refused, or a late repeat, withdraws nothing.
-    if _is_in(outcome.match, sender.player):
-        _withdraw_hurried_offers(sender.player)
-    return outcome
-
-
 @command_named("quick_match")
-def _ask(sender: Sender, players: int = 2) -> Outcome:
-    if sender.claim:
-        commands.receipt_for(sender.claim)  # Asking again is stored without an event, so a wrong key is refused first.
+def quick_match(sender: Sender, players: int = 2) -> Outcome:
+    # Asking again is stored without an event, so a wrong key is refused first.
+    is_repeat = sender.claim and commands.receipt_for(sender.claim)
     held = _seat_held(sender.player, ticket := quick_queue.renew_ticket(sender.player, players, times.now()))
     if held and ticket and ticket.size == players:
+        if not is_repeat:
+            _withdraw_hurried_offers(sender.player)
         return Outcome.of(held, present.show(held))
     with sql.transaction():
         locks.for_transaction(f"quick-match:{sender.player}")
@@ -54,6 +47,7 @@ def _ask(sender: Sender, players: int = 2) -> Outcome:
             held = _seat_held(sender.player, latest)
             if held and latest.size == players:
                 return Outcome.of(held, present.show(held))
+        _withdraw_hurried_offers(sender.player)
         if not (held and held.status == "waiting"):
             quotas.check_room(sender.player)
         # Askers take turns, or two of them could each make a match and wait for ever. All else is done by now.
@@ -105,11 +99,9 @@ def pass_ticket(guest: str, player: str, match_id: str) -> None:
 
 def _seat_held(player: str, ticket: quick_queue.Ticket | None) -> Match | None:
     """The quick match that the player last asked for, if they are still in it."""
-    return match if ticket and _is_in(match := log.load(ticket.match_id).match, player) else None
-
-
-def _is_in(match: Match, player: str) -> bool:
-    return match.status in UNFINISHED and (seat := match.seat_of(player)) is not None and not seat.resigned
+    if ticket and (match := log.load(ticket.match_id).match).status in UNFINISHED:
+        return match if (seat := match.seat_of(player)) and not seat.resigned else None
+    return None
 
 
 def _withdraw_hurried_offers(player: str) -> None:

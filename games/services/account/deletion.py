@@ -13,7 +13,7 @@ from accounts.services.auth import passwords
 from common import times
 from common.runtime.jobs.kinds import Steps, each, job, periodic
 from games import models
-from games.services.lobby import leaving
+from games.services.lobby import leaving, quick_matches
 
 GUEST_LIFETIME = timedelta(days=30)
 
@@ -24,6 +24,8 @@ def delete(player: str, checked: Player | None = None) -> None:
 
     `checked` is the player as they were when their password allowed this. A reset since then saves the account.
     """
+    # This cannot wait for the job: a stranger would be seated beside them.
+    quick_matches.stop_asking(player)
     if checked and not passwords.is_current(checked, lock=True) and Player.objects.filter(id=player).exists():
         raise passwords.WrongPassword
     erasure.erase(player)

@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
             name="Rematch",
             fields=[
                 ("match_id", models.UUIDField(primary_key=True, serialize=False)),
-                ("follows_id", models.UUIDField()),
+                ("follows_id", models.UUIDField(db_index=True)),
             ],
             options={"default_permissions": ()},
         ),

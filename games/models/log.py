@@ -57,7 +57,7 @@ class Rematch(models.Model):
     """Which match a rematch follows. Only that match's log says so, and its own does not."""
 
     match_id = models.UUIDField(primary_key=True)
-    follows_id = models.UUIDField()
+    follows_id = models.UUIDField(db_index=True)
 
     class Meta:
         default_permissions = ()

@@ -1,19 +1,25 @@
 """No lobby outlives the people in it."""
 
+from contextlib import nullcontext
+from unittest.mock import Mock
+
 import pytest
+from django.db import OperationalError, connection
 
 from accounts.models import Player
 from accounts.services.auth import devices
 from accounts.services.social import sanctions
 from common import times
+from common.runtime.jobs.kinds import Kind
 from common.runtime.jobs.models import Job
+from games.services.account import merge
 from games.services.commands import Sender
-from games.services.lobby import seating
+from games.services.lobby import quick_matches, seating
 from games.store import log
 from tests.support.challenges import block, challenge, challenges, finished, open_list, seats_for, told, try_challenge
 from tests.support.client import ME, OPEN, ok, refused, types
 from tests.support.database import dump
-from tests.support.jobs import cut_off, run_due_jobs, run_every_job
+from tests.support.jobs import cut_off, finish, run_due_jobs, run_every_job
 from tests.support.memory import forget_matches
 from tests.support.migrating import fill_in_format_1
 
@@ -214,3 +220,68 @@ def test_a_late_repeat_of_a_quick_match_withdraws_nothing(ana, bia):
     match = challenge(ana, bia, clock_seconds=30)
     ok(ana.post("/quick-match", key="first"))
     assert statuses(ana, match) == ["waiting"]
+
+
+def test_a_repeat_of_a_quick_match_that_still_waits_withdraws_nothing_and_a_new_ask_does(ana, bia):
+    ok(ana.post("/quick-match", key="first"))
+    match = challenge(ana, bia, clock_seconds=30)
+    ok(ana.post("/quick-match", key="first"))
+    assert statuses(ana, match) == ["waiting"]
+    ana.quick()
+    assert statuses(ana, match) == ["cancelled"]
+
+
+@pytest.mark.parametrize("step", ["_withdraw_hurried_offers", "_take_seat"])
+def test_a_quick_match_takes_its_seat_and_withdraws_its_challenges_or_does_neither(ana, bia, api, monkeypatch, step):
+    api.guest().quick()
+    challenge(ana, bia, clock_seconds=30)
+    monkeypatch.setattr(quick_matches, step, Mock(side_effect=OperationalError))
+    before = dump()
+    refused(ana.post("/quick-match"), 503, "unavailable")
+    assert dump() == before
+
+
+def test_nobody_is_seated_beside_a_player_whose_deletion_was_cut_off(ana, bia):
+    ana.quick()
+    with cut_off():
+        ok(ana.post("/me/delete"), 204)
+    assert bia.quick()["status"] == "waiting"
+
+
+def test_a_merge_that_comes_after_a_ban_seats_no_banned_player(ana, bia, api):
+    match, owner = ana.against(bia), api.register()
+    with cut_off():
+        ok(owner.post("/me/merge", {"token": ana.token}))
+    ban(owner)
+    finish(merge.move_matches, ana.id)
+    assert statuses(bia, match) == ["finished"]
+
+
+def test_a_merge_that_comes_after_the_last_sign_out_leaves_no_lobby(ana, bia, api):
+    match, owner = ana.create(ME, OPEN), api.guest()
+    with cut_off():
+        ok(owner.post("/me/merge", {"token": ana.token}))
+    ok(owner.post("/auth/logout"), 204)
+    finish(merge.move_matches, ana.id)
+    assert statuses(bia, match) == ["cancelled"]
+
+
+@pytest.mark.parametrize("manner", [nullcontext, cut_off])
+def test_a_merge_counts_alike_whether_its_request_or_its_job_does_the_work(ana, bia, api, manner):
+    bia.do(bia.do(finished(bia, ana), "rematch"), "leave")
+    challenge(bia, ana)
+    with manner():
+        assert ok(api.guest().post("/me/merge", {"token": ana.token})) == {"matches": 3}
+
+
+@pytest.mark.parametrize("path", ["/auth/logout", "/me/delete"])
+def test_a_database_that_fails_just_after_the_commit_changes_no_answer(ana, bia, monkeypatch, path):
+    def run_with_no_database(*args):
+        with connection.execute_wrapper(Mock(side_effect=OperationalError)):
+            run_briefly(*args)
+
+    match, run_briefly = ana.create(ME, OPEN), Kind.run_briefly
+    monkeypatch.setattr(Kind, "run_briefly", run_with_no_database)
+    ok(ana.post(path), 204)
+    run_every_job()
+    assert statuses(bia, match) == ["cancelled"]

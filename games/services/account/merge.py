@@ -29,7 +29,7 @@ from games.engine.draft import Draft
 from games.engine.events import PlayerMerged, RematchCreated
 from games.engine.state import UNFINISHED, Match
 from games.services import commands, queries
-from games.services.account import blocks, deletion
+from games.services.account import bans, blocks, deletion, sign_outs
 from games.services.lobby import leaving, quick_matches
 from games.store import log
 
@@ -101,6 +101,10 @@ def _yet_to_move(guest: str, player: str) -> int:
         return table.objects.filter(player=who).values_list("match_id", flat=True)
 
     guests, own = ({*ids_in(models.Participant, who), *ids_in(models.HeldSeat, who)} for who in (guest, player))
+    offers = models.Rematch.objects.filter(follows_id__in=ids_in(models.Participant, guest)).values("match_id")
+    for offer in queries.matches_of([*models.Match.objects.filter(id__in=offers, status="cancelled")]):
+        if guest in offer.awaited and player not in offer.people:
+            guests.add(UUID(offer.id))
     boards = (among(ids_in(models.Participant, guest), guest, player) for among in boards_that_stay)
     return len(guests.difference(own, *boards))
 
@@ -117,6 +121,9 @@ def move_matches(guest: str) -> Steps:
             # A request of the guest's that raced the merge may have left a row behind.
             erasure.erase(guest)
         yield from each(_matches_left(row), partial(_move, guest))
+        # The player's own jobs may have run before these matches came.
+        yield from bans.remove_from_matches.steps(row.player_id)
+        yield from sign_outs.leave_lobbies.steps(row.player_id)
         yield from blocks.decline_seats(Block.objects.filter(Q(blocker=row.player_id) | Q(blocked=row.player_id)))
         models.Merge.objects.filter(guest_id=guest, ended_at=None).update(ended_at=times.now())
 

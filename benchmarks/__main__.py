@@ -11,7 +11,7 @@ def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"DJANGO_SETTINGS_MODULE": "config.settings", "STB_DATA_DIR": folder}
         django.setup()
-        from benchmarks import alone, contest, far, faults, friends, overload, release, scale, standings
+        from benchmarks import alone, contest, far, faults, friends, jobs, overload, release, scale, standings
         from tests.support.postgres import Postgres
         from tests.support.redis import Redis
 
@@ -20,6 +20,7 @@ def main(names: list[str]) -> None:
             "scale": scale.run,
             "friends": friends.run,
             "standings": standings.run,
+            "jobs": jobs.run,
             "soak": alone.soak,
             "faults": faults.run,
             "release": release.run,

@@ -10,11 +10,11 @@ from benchmarks import rig
 from benchmarks.overload.staging import stage
 from tests.support.client import PASSWORD, Client, ok
 from tests.support.postgres import create_database
-from tests.support.programs import eventually
 
 IDLE_SECONDS, MERGES, GUESTS, MATCHES = 30, 150, 10_000, 5_000
 # PostgreSQL's counters may lag this far behind a connection that has gone quiet.
 SETTLE_SECONDS = 12
+_LONGEST_OTHER_WAIT = "SELECT max(extract(epoch FROM now() - scheduled_at)) FROM jobs_job WHERE kind <> 'idle_guests'"
 
 
 def run(postgres: str, redis: str) -> None:
@@ -31,7 +31,7 @@ def _seconds_until(is_so: Callable[[], object]) -> float:
     began = time.monotonic()
     while not is_so():
         assert time.monotonic() - began < 900
-        time.sleep(0.1)
+        time.sleep(0.2)
     return time.monotonic() - began
 
 
@@ -62,13 +62,13 @@ def _expiring(postgres: str) -> list[list[str]]:
         _ask(server, "UPDATE accounts_player SET is_guest = true, created_at = now() - interval '2 years'")
         _ask(server, "UPDATE accounts_device SET last_seen = now() - interval '2 years'")
         server.start()
-        began, left = time.monotonic(), "SELECT count(*) - 2 FROM accounts_player"
-        eventually(lambda: _ask(server, left) < GUESTS)
-        waiting = "SELECT count(*) FROM jobs_job WHERE kind <> 'idle_guests' AND scheduled_at <= now()"
-        others = _seconds_until(lambda: not _ask(server, waiting))
-        assert _ask(server, left) > 0
-        _seconds_until(lambda: not _ask(server, left))
-        result = f"removed in {time.monotonic() - began:.0f} s; every other periodic job is done after {others:.1f} s"
+        waits: list[float] = []
+
+        def are_gone() -> bool:
+            waits.append(_ask(server, _LONGEST_OTHER_WAIT))
+            return _ask(server, "SELECT count(*) FROM accounts_player") == 2
+
+        result = f"removed in {_seconds_until(are_gone):.0f} s. No other job is due for more than {max(waits):.1f} s"
         return [[f"{GUESTS:,} guests expire as the server starts", result]]
 
 

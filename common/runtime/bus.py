@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from django.conf import settings
-from django.db import transaction
 
+from common.db import database
 from common.runtime import lanes, tasks
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Bus:
             self._mailbox.post(self._spread, topic, message, wake=not lanes.is_quick())
 
     def publish_on_commit(self, topic: str, message: str) -> None:
-        transaction.on_commit(lambda: self.publish(topic, message), robust=True)
+        database.after_commit(lambda: self.publish(topic, message))
 
     def tell_others(self, topic: str, message: str) -> None:
         """To the other processes, from the event loop."""

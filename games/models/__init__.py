@@ -3,23 +3,3 @@ from games.models.log import Event, LocalName, Receipt, Rematch, Secret
 from games.models.merges import Merge
 from games.models.statistics import Rating, Rerating, Result, Standing
 from games.models.upkeep import Heartbeat, Notification, Reminder, Ticket
-
-__all__ = [
-    "Event",
-    "Heartbeat",
-    "HeldSeat",
-    "LocalName",
-    "Match",
-    "Merge",
-    "Notification",
-    "Participant",
-    "Rating",
-    "Receipt",
-    "Rematch",
-    "Reminder",
-    "Rerating",
-    "Result",
-    "Secret",
-    "Standing",
-    "Ticket",
-]

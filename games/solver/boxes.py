@@ -58,8 +58,9 @@ def enumerate_boxes(rules: Rules) -> Boxes:
     layers = []
     for size in range(1, rules.tiles + 1):
         boxes = np.array([mask for mask, tiles in enumerate(every) if len(tiles) == size], np.int32)
-        allowing = {total: _shuts_in([every[box] for box in boxes], rules, total) for total in range(1, 13)}
-        layers.append(Layer(boxes, np.array([1 in rules.dice_allowed(every[box]) for box in boxes]), allowing))
+        open_tiles = [every[box] for box in boxes]
+        allowing = {total: _shuts_in(open_tiles, rules, total) for total in range(1, 13)}
+        layers.append(Layer(boxes, np.array([1 in rules.dice_allowed(tiles) for tiles in open_tiles]), allowing))
     return Boxes(layers, scores, score_index.astype(np.int32))
 
 

@@ -93,8 +93,9 @@ class Player(AbstractBaseUser, PermissionsMixin):
     username_spelling = models.TextField(null=True, editable=False, db_index=True)
     username_look = models.TextField(null=True, editable=False, db_index=True)
     code = models.CharField(_("friend code"), max_length=CODE_LENGTH, unique=True, null=True, editable=False)
-    # The `SEARCHED` columns without accents, and as they are written.
+    # The `SEARCHED` columns without accents.
     search_key = models.TextField(default="", db_default="", editable=False)
+    # Only servers of format 2 read this. It is kept current until it is dropped, or it would hold former names.
     keyed_from = models.TextField(default="", db_default="", editable=False)
     chose_name = models.BooleanField(default=False, db_default=False, editable=False)
     email = models.EmailField(_("email"), blank=True)

@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 0.25
 # A heartbeat that is silent for this long means that no server was up.
 OUTAGE = timedelta(seconds=3)
+# A beat stores the time at which it began. One that then takes this long may hide an outage.
+HELD_UP = OUTAGE - 2 * heartbeat.EVERY
 # PostgreSQL counts as down once it has taken this long over a tick.
 HANG_SECONDS = 3
 RETRY_SECONDS = 10
@@ -82,12 +84,14 @@ class Clock:
 
     async def _visit_the_database(self, until: datetime, pause: timedelta) -> None:
         tolerance, last = self._tolerance, self._last_look
-        # If this visit fails, the next one gives fresh clocks however short the break was.
+        # If this visit fails or is held up, the next one gives fresh clocks however short the break was.
         self._tolerance, self._last_look = timedelta(0), None
         clocks_run = last is None or last.next_due - until < timedelta(seconds=LONGEST_FRESH_CLOCK)
         found = await _watched(lanes.start(look, tolerance, [*self._busy], until, pause, clocks_run, lane=lanes.CLOCK))
-        self._tolerance, self._last_look = OUTAGE, found
         hub.show_new_deadlines(heartbeat.resumed_at)
+        if times.now() - found.at >= HELD_UP:
+            return
+        self._tolerance, self._last_look = OUTAGE, found
         for timeout, key in found.timeouts:
             self._busy[key] = math.inf
             tasks.spawn(self._time_out(timeout, key, found.until))

@@ -67,6 +67,7 @@ def test_a_hanging_database_gets_503_and_costs_nobody_a_turn(own_cluster):
         with frozen(own_cluster.postgres.process):
             refused(ana.get("/me"), 503, "unavailable")
             refused(own_cluster.b.http.get("/readyz"), 503, "unavailable")
+            eventually(lambda: "The database has not answered" in own_cluster.b.log)
         fresh = socket.next()
     assert fresh["events"] == []
     moved = datetime.fromisoformat(fresh["match"]["turn"]["deadline"]) - datetime.fromisoformat(

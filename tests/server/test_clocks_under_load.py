@@ -1,6 +1,7 @@
 """Nobody loses a turn to our queue or our 503. The clock loop is the real one, on the tests' own time."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -10,7 +11,7 @@ from django.db import OperationalError
 from common.errors import Overloaded
 from common.runtime import lanes
 from games.live import clock as clock_loop
-from games.store import append
+from games.store import append, heartbeat
 from tests.support.client import LOCAL, ME, ok, refused, types
 from tests.support.clock import FOR_EVER
 from tests.support.held import held, waiting_in
@@ -94,3 +95,22 @@ def test_among_several_servers_a_timeout_waits_for_the_others_moves(ana, tick, s
         tick(server, seconds)
         settled(server)
         assert ana.fetch(match)["version"] == version
+
+
+@pytest.mark.parametrize(("held_up_for", "seconds_left"), [(1, 29), (2.25, 30)])
+def test_a_beat_that_was_held_up_does_not_hide_an_outage(ana, clock, handler, monkeypatch, held_up_for, seconds_left):
+    server, match = clock_loop.Clock(), ana.create(ME, LOCAL, clock_seconds=30)
+    server._tolerance = FOR_EVER
+    real_beat = heartbeat.beat
+
+    def slow_beat(*args):
+        beat = real_beat(*args)
+        clock.run_without_ticking(held_up_for)
+        return beat
+
+    with monkeypatch.context() as patch:
+        patch.setattr(heartbeat, "beat", slow_beat)
+        handler.run(server.tick())
+    handler.run(server.tick())
+    deadline = datetime.fromisoformat(ana.fetch(match)["turn"]["deadline"])
+    assert round((deadline - clock.time).total_seconds()) == seconds_left

@@ -7,15 +7,14 @@ from common import times
 from common.times import stamp
 from games.engine.events import Json
 from games.engine.state import Match, Seat
-from games.store import heartbeat
-from games.store import names as stored_names
-from games.store.names import Names
+from games.store import details, heartbeat
+from games.store.details import Names
 
 BOT_NAME = "Hops"
 
 
 def show(match: Match) -> Json:
-    return match_json(match, stored_names.of(match))
+    return match_json(match, details.of(match))
 
 
 def hidden_from_staff(shown: Json) -> bool:
@@ -32,7 +31,7 @@ def show_past(match: Match) -> Json:
 
 
 def show_many(matches: Sequence[Match]) -> list[Json]:
-    return [match_json(match, names) for match, names in zip(matches, stored_names.of_many(matches), strict=True)]
+    return [match_json(match, names) for match, names in zip(matches, details.of_many(matches), strict=True)]
 
 
 def match_json(match: Match, names: Names) -> Json:

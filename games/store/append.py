@@ -16,8 +16,8 @@ from games import models
 from games.engine.draft import Draft
 from games.engine.events import Entry
 from games.engine.state import Match
-from games.store import cache, invites, listing, log, names, projections
-from games.store.names import Names
+from games.store import cache, details, invites, listing, log, projections
+from games.store.details import Names
 from games.store.receipts import Claim, KeyTaken
 
 
@@ -150,7 +150,7 @@ def _as_json(change: Change, number: int) -> sql.Row:
         "events": [{"seq": seq, "type": event.type, "data": event.data()} for seq, _, event in change.draft.entries],
         "key": key,
         "fingerprint": fingerprint,
-        "players": names.players_in(match),
+        "players": details.players_in(match),
     }
 
 
@@ -170,4 +170,4 @@ def _in_steps(before: Match, draft: Draft, claim: Claim | None) -> Names | objec
             sql.insert(models.Receipt, [receipt])
         except IntegrityError as error:
             raise KeyTaken from error
-    return names.of(match)
+    return details.of(match)

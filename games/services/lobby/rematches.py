@@ -16,7 +16,7 @@ from games.services import commands, queries
 from games.services.commands import Sender, command_named
 from games.services.lobby import challenges, seating
 from games.services.updates import Outcome
-from games.store import log, names
+from games.store import details, log
 
 
 class _Superseded(Exception):
@@ -54,7 +54,7 @@ def _offer(sender: Sender, played: Match) -> Outcome:
     seating.check_welcome(sender.player, played.members)
     here = {str(player.id) for player in Player.objects.filter(id__in=played.members) if not player.is_banned}
     setup = lobby.rematch_of(played, sender.player, gone=played.members - here)
-    known = names.of(played)
+    known = details.of(played)
     local_names = {
         number: known.get(str(seat.number), ERASED_NAME)
         for number, seat in enumerate(played.moved_on)

@@ -34,6 +34,7 @@ from games.services import present
 from games.solver import hops
 from games.solver.results import results as results_of
 from games.store import invites, listing, results
+from games.store.details import Details
 from tests.support.client import PASSWORD
 
 
@@ -42,7 +43,7 @@ def pool(players: int, matches: int) -> Any:
     chance = random.Random(0)
     drafts = [_local(host, 2, Rules(wins_needed=5), 600 if host % 2 else None, chance) for host in range(matches)]
     _store(drafts, chance)
-    return [present.match_json(draft.match, {}) for draft in drafts]
+    return [present.match_json(draft.match, Details()) for draft in drafts]
 
 
 def listed(players: int, matches: int) -> Any:

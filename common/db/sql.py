@@ -84,14 +84,26 @@ def _after_the_unsent(run_query: Callable[..., Any], *query: Any) -> Any:
     return run_query(*query)
 
 
-def by_ids(statement: str, column: str, ids: Collection[str]) -> list[Any]:
-    """Run a query that selects `{id}` first, where `{among}`. With many ids, making UUIDs would be most of its cost."""
+def by_ids(statement: str, column: str, ids: Collection[str], *values: Any) -> list[Any]:
+    """Run a query that selects `{id}` first, where `{among}`. Any other `values` are marked after that.
+
+    With many ids, making UUIDs would be most of its cost.
+    """
+    if not ids:
+        return []
+    condition, listed = among(column, ids)
     if database.current().vendor == "postgresql":
-        parts = {"id": f"{column}::text", "among": f"{column} = ANY(%s::uuid[])"}
-        return run(statement.format(**parts), ["{" + ",".join(ids) + "}"])
-    parts = {"id": column, "among": f"{column} IN (SELECT value FROM json_each(%s))"}
+        return run(statement.format(id=f"{column}::text", among=condition), [listed, *values])
     by_hex = {one.replace("-", ""): one for one in ids}
-    return [(by_hex[found], *rest) for found, *rest in run(statement.format(**parts), [json.dumps([*by_hex])])]
+    rows = run(statement.format(id=column, among=condition), [listed, *values])
+    return [(by_hex[found], *rest) for found, *rest in rows]
+
+
+def among(column: str, ids: Iterable[str]) -> tuple[str, str]:
+    """A condition that the column holds one of the ids, and its one value."""
+    if database.current().vendor == "postgresql":
+        return f"{column} = ANY(%s::uuid[])", "{" + ",".join(ids) + "}"
+    return f"{column} IN (SELECT value FROM json_each(%s))", json.dumps([one.replace("-", "") for one in ids])
 
 
 def marks(count: int) -> str:

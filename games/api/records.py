@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from rest_framework.serializers import DateTimeField, ListSerializer, Serializer
 
-from common.api.fields import Boolean
+from common.api.fields import Boolean, Id, Text
 from common.api.parsing import parse_json, validate
 from common.errors import Invalid, Malformed
 from common.times import stamp
@@ -18,20 +18,23 @@ from games.engine.audit import Discrepancy, audit
 from games.engine.events import FORMATS, TYPES, Entry, MatchCancelled, MatchFinished, format_of
 from games.engine.state import Match
 from games.services import present
+from games.store.details import Details
 
 
 class _SavedSeat(shapes.Seat):
     held_for = shapes.AwaitedPlayer(allow_null=True, required=False)
     deleted = Boolean(required=False)
+    username = Text(allow_null=True, required=False)
 
 
 class _SavedMatch(shapes.Match):
-    """A record of format 1 may lack these fields."""
+    """A record from an earlier release may lack these fields."""
 
     updated_at = DateTimeField(required=False)
     started_at = DateTimeField(allow_null=True, required=False)
     ended_at = DateTimeField(allow_null=True, required=False)
     contest = ContestBoard(allow_null=True, required=False)
+    rematch_of = Id(allow_null=True, required=False)
     seats = _SavedSeat(many=True)
 
 
@@ -68,7 +71,7 @@ def _verify(record: Any) -> Match:
         raise Discrepancy(f"its format is {record['format']}, but its events make it format {format_of(entries)}")
     endings = [entry.event for entry in entries if isinstance(entry.event, MatchFinished | MatchCancelled)]
     match = audit(record["match"]["id"], entries, bytes.fromhex(endings[0].secret) if endings else None)
-    replayed = orjson.loads(orjson.dumps(present.match_json(match, {})))
+    replayed = orjson.loads(orjson.dumps(present.match_json(match, Details())))
     for path, found, expected in _differences("match", shown, replayed):
         raise Discrepancy(f"{path} is {found!r}, but the events give {expected!r}")
     return match
@@ -109,8 +112,8 @@ def _checked(what: str, shape: Any, data: Any) -> dict[str, Any]:
 
 def _differences(path: str, saved: Any, expected: Any) -> Iterator[tuple[str, Any, Any]]:
     if isinstance(saved, dict) and isinstance(expected, dict):
-        # Names and erasures are not in the log, and a deadline moves after an outage.
-        for name in sorted(saved.keys() - {"name", "deleted", "deadline"}):
+        # A deadline moves after an outage, and the others are not in the log.
+        for name in sorted(saved.keys() - {"name", "username", "deleted", "rematch_of", "deadline"}):
             yield from _differences(f"{path}.{name}", saved[name], expected.get(name))
     elif isinstance(saved, list) and isinstance(expected, list) and len(saved) == len(expected):
         for index, pair in enumerate(zip(saved, expected, strict=True)):

@@ -17,6 +17,7 @@ class AwaitedPlayer(Shape):
 
 class Seat(Place):
     name = Text(allow_null=True)
+    username = Text(allow_null=True, help_text="Null unless the seat's player has one.")
     open = numbers(help_text="The tiles still open in this round, or in the last one.")
     score = Integer(allow_null=True, help_text="Null until the seat's turn has ended. 0 is the best.")
     wins = Integer()
@@ -63,6 +64,7 @@ class Match(Shape):
     turn = Turn(allow_null=True)
     result = Result(allow_null=True)
     rematch = Id(allow_null=True)
+    rematch_of = Id(allow_null=True, help_text="The match that this one is a rematch of.")
     contest = ContestBoard(allow_null=True, help_text="Null unless the match is a board of a contest.")
     fairness = Fairness()
 

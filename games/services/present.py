@@ -1,6 +1,6 @@
 """Matches as the API shows them: the same to everyone who may see them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from accounts.models import ERASED_NAME
 from common import times
@@ -8,7 +8,7 @@ from common.times import stamp
 from games.engine.events import Json
 from games.engine.state import Match, Seat
 from games.store import details, heartbeat
-from games.store.details import Names
+from games.store.details import Details
 
 BOT_NAME = "Hops"
 
@@ -31,10 +31,10 @@ def show_past(match: Match) -> Json:
 
 
 def show_many(matches: Sequence[Match]) -> list[Json]:
-    return [match_json(match, names) for match, names in zip(matches, details.of_many(matches), strict=True)]
+    return [match_json(match, found) for match, found in zip(matches, details.of_many(matches), strict=True)]
 
 
-def match_json(match: Match, names: Names) -> Json:
+def match_json(match: Match, found: Details) -> Json:
     return {
         "id": match.id,
         "version": match.version,
@@ -50,34 +50,36 @@ def match_json(match: Match, names: Names) -> Json:
         "started_at": match.started_at and stamp(match.started_at),
         "ended_at": match.ended_at and stamp(match.ended_at),
         "round": match.round,
-        "seats": [_seat_json(seat, names) for seat in match.seats],
+        "seats": [_seat_json(seat, found) for seat in match.seats],
         "turn": _turn_json(match),
         "result": match.result._asdict() if match.result else None,
         "rematch": match.rematch,
+        "rematch_of": found.rematch_of,
         "contest": match.contest and match.contest.as_json(),
         "fairness": {"commitment": match.commitment, "secret": match.secret},
     }
 
 
-def _seat_json(seat: Seat, names: Names) -> Json:
+def _seat_json(seat: Seat, found: Details) -> Json:
     awaited = seat.held_for if seat.kind == "open" else None
     person = str(seat.number) if seat.kind == "local" else seat.player or awaited
     return {
         "seat": seat.number,
         "kind": seat.kind,
         "player": seat.player,
-        "name": _name(seat, names),
+        "name": _name(seat, found.names),
+        "username": found.usernames.get(seat.player or ""),
         "level": seat.level,
         "open": seat.open,
         "score": seat.score,
         "wins": seat.wins,
         "resigned": seat.resigned,
-        "held_for": awaited and {"id": awaited, "name": names.get(awaited, ERASED_NAME)},
-        "deleted": person is not None and person not in names,
+        "held_for": awaited and {"id": awaited, "name": found.names.get(awaited, ERASED_NAME)},
+        "deleted": person is not None and person not in found.names,
     }
 
 
-def _name(seat: Seat, names: Names) -> str | None:
+def _name(seat: Seat, names: Mapping[str, str]) -> str | None:
     if seat.kind == "open":
         return None
     return BOT_NAME if seat.kind == "bot" else names.get(seat.player or str(seat.number), ERASED_NAME)

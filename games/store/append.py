@@ -17,7 +17,7 @@ from games.engine.draft import Draft
 from games.engine.events import Entry
 from games.engine.state import Match
 from games.store import cache, details, invites, listing, log, projections
-from games.store.details import Names
+from games.store.details import Details
 from games.store.receipts import Claim, KeyTaken
 
 
@@ -50,19 +50,19 @@ def whole_log(before: Match, draft: Draft) -> list[Entry]:
     return earlier + draft.entries
 
 
-def append(change: Change) -> Names:
-    """Raise Overtaken unless the log still ends at `before`. Return the seats' names, which every answer needs."""
+def append(change: Change) -> Details:
+    """Raise Overtaken unless the log still ends at `before`. Return the match's details, which every answer needs."""
     had_committed = commits.made.get()
     found = _LOCKED if change.writes or database.current().in_atomic_block else _with_others(change)
     if found is _LOCKED:
         lanes.step_aside()
         with sql.transaction():
             (found,) = _log([change], APPEND)
-            for write in change.writes if isinstance(found, dict) else ():
+            for write in change.writes if isinstance(found, Details) else ():
                 write()
     # A batch commits outside this work's context, and a change that was overtaken has stored nothing.
-    commits.made.set(had_committed or (isinstance(found, dict) and not database.current().in_atomic_block))
-    if not isinstance(found, dict):
+    commits.made.set(had_committed or (isinstance(found, Details) and not database.current().in_atomic_block))
+    if not isinstance(found, Details):
         raise Overtaken
     stored = cache.Stored(change.draft.match, change.draft.secret)
     database.after_commit(lambda: cache.put(stored))
@@ -77,12 +77,12 @@ def check() -> None:
 
 
 @batched
-def _with_others(changes: Sequence[Change]) -> list[Names | object]:
+def _with_others(changes: Sequence[Change]) -> list[Details | object]:
     """Plain moves, committed together. None of them waits for a row's lock, which would hold up the rest."""
     return _log(changes, _APPEND_WITHOUT_WAITING)
 
 
-# Each change gets its seats' names if it was stored, and otherwise one of these.
+# Each change gets its match's details if it was stored, and otherwise one of these.
 _STALE, _LOCKED = object(), object()
 # The row's lock queues rivals, and the condition matches nothing for those that come second. The events' primary key
 # stands behind it: two events can never share a seq.
@@ -108,11 +108,14 @@ WITH change AS (
     SELECT key, fingerprint, id, old_version + 1, version FROM moved WHERE key IS NOT NULL ORDER BY key
 )
 SELECT CASE WHEN number IN (SELECT number FROM moved) THEN (
-    SELECT coalesce(json_object_agg(owner, name)::text, '{{}}') FROM (
-        SELECT who::text AS owner, (SELECT name FROM accounts_player WHERE id = who AND deleted_at IS NULL)
-        FROM unnest(players) AS who
-        UNION ALL SELECT seat::text, name FROM games_localname WHERE match_id = change.id
-    ) AS names WHERE name IS NOT NULL
+    SELECT json_build_array(
+        coalesce(json_object_agg(owner, name), '{{}}'), coalesce(json_object_agg(owner, username), '{{}}'),
+        (SELECT follows_id FROM games_rematch WHERE match_id = change.id)
+    )::text FROM (
+        SELECT who::text AS owner, name, username FROM unnest(players) AS who,
+        LATERAL (SELECT name, username FROM accounts_player WHERE id = who AND deleted_at IS NULL LIMIT 1) AS player
+        UNION ALL SELECT seat::text, name, NULL FROM games_localname WHERE match_id = change.id
+    ) AS people
 ) ELSE (SELECT 'locked' FROM games_match WHERE {_UNCHANGED}) END
 FROM change ORDER BY number
 """
@@ -124,7 +127,7 @@ _MOVE_ON = """
 """
 
 
-def _log(changes: Sequence[Change], statement: str) -> list[Names | object]:
+def _log(changes: Sequence[Change], statement: str) -> list[Details | object]:
     if database.current().vendor == "sqlite":
         with sql.transaction():
             return [_in_steps(change.before, change.draft, change.claim) for change in changes]
@@ -134,7 +137,9 @@ def _log(changes: Sequence[Change], statement: str) -> list[Names | object]:
         if isinstance(error.__cause__, psycopg.Error) and error.__cause__.diag.table_name == "games_receipt":
             raise KeyTaken from error
         raise
-    return [_STALE if text is None else _LOCKED if text == "locked" else orjson.loads(text) for (text,) in found]
+    return [
+        _STALE if text is None else _LOCKED if text == "locked" else Details(*orjson.loads(text)) for (text,) in found
+    ]
 
 
 def _as_json(change: Change, number: int) -> sql.Row:
@@ -154,7 +159,7 @@ def _as_json(change: Change, number: int) -> sql.Row:
     }
 
 
-def _in_steps(before: Match, draft: Draft, claim: Claim | None) -> Names | object:
+def _in_steps(before: Match, draft: Draft, claim: Claim | None) -> Details | object:
     match, own = draft.match, {"match_id": UUID(draft.match.id)}
     moving_on = [match.version, match.updated_at, match.due_at, UUID(match.id), before.version, before.updated_at]
     if not sql.run(_MOVE_ON, moving_on):

@@ -33,7 +33,7 @@ def test_a_guest_who_registers_keeps_id_name_history_and_token(api, ana):
     assert ana.register("ana").id == ana.id
     phone = api.log_in("ana")
     assert ok(phone.get("/me")).items() >= {"id": ana.id, "name": "Ana", "is_guest": False}.items()
-    assert ok(phone.get("/me/matches"))["results"] == ok(ana.get("/me/matches"))["results"] == [match]
+    assert ok(phone.get("/me/matches"))["results"] == ok(ana.get("/me/matches"))["results"] == [ana.fetch(match)]
 
 
 def test_a_member_who_registers_again_gets_another_account(api):

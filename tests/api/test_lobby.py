@@ -1,5 +1,6 @@
 """Leaving, starting early, resigning and rematches."""
 
+from games.api.records import verify_record
 from tests.support.client import LOCAL, ME, OPEN, invalid, ok, play_out, refused, types
 
 
@@ -72,6 +73,17 @@ def test_a_rematch_moves_the_order_on_and_holds_the_other_seats(api, ana, bia):
     refused(api.guest().post(f"/invites/{ana.code(again)}/join"), 403, "not_invited")
     assert types(ok(bia.command(match, "rematch"))["events"]) == ["seat_taken", "match_started"]
     assert bia.do(match, "rematch")["id"] == again["id"]
+
+
+def test_a_rematch_names_the_match_that_it_follows(ana, bia):
+    match = ana.do(ana.against(bia), "resign")
+    offer = ana.do(match, "rematch")
+    (challenge,) = ok(bia.get("/me/challenges"))["results"]
+    started = bia.do(match, "rematch")
+    assert {one["rematch_of"] for one in (offer, challenge, started, bia.move(started))} == {match["id"]}
+    assert ana.fetch(match)["rematch_of"] is None
+    saved = ana.get(f"/matches/{offer['id']}/record").content
+    assert verify_record(saved).id == offer["id"]
 
 
 def test_after_a_cancelled_rematch_the_next_call_makes_another(api, ana, bia):

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support.client import LOCAL, ME, OPEN, invalid, ok, play_out, refused, types
+from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused, types
 from tests.support.database import dump
 
 NOWHERE = {"id": "00000000-0000-7000-8000-000000000000"}
@@ -31,14 +31,25 @@ def test_an_empty_body_starts_a_solo_match(ana):
         "seats": [
             {"seat": 0, "kind": "player", "player": ana.id, "name": "Ana", "level": None}
             | {"open": [1, 2, 3, 4, 5, 6, 7, 8, 9], "score": None, "wins": 0, "resigned": False}
-            | {"held_for": None, "deleted": False}
+            | {"username": None, "held_for": None, "deleted": False}
         ],
         "turn": {"seat": 0, "action": "roll", "dice": [], "options": [], "dice_allowed": [2], "deadline": None},
         "result": None,
         "rematch": None,
+        "rematch_of": None,
         "contest": None,
         "fairness": {"commitment": answer["events"][0]["data"]["commitment"], "secret": None},
     }
+
+
+def test_a_seat_has_its_players_username_until_they_are_erased(api, bia):
+    ana = api.register("Ana_1")
+    match = ana.create(ME, LOCAL, {"kind": "bot"}, OPEN)
+    joined = ok(bia.post(f"/invites/{ana.code(match)}/join"))["match"]
+    for shown in (match, joined, ana.move(joined), bia.fetch(match)):
+        assert [seat["username"] for seat in shown["seats"]] == ["Ana_1", None, None, None]
+    ok(ana.post("/me/delete", {"password": PASSWORD}), 204)
+    assert "Ana_1" not in str(bia.fetch(match))
 
 
 def test_a_roll_and_a_shut(ana, loaded_dice):

@@ -33,7 +33,7 @@ def test_a_guest_becomes_a_member_and_moves_to_a_new_phone(world):
     ok(guest.post("/auth/oidc", {"provider": "test", "id_token": world.issuer.token("ana"), "password": PASSWORD}))
 
     phone = world.api.session(world.api.post("/auth/oidc", {"provider": "test", "id_token": world.issuer.token("ana")}))
-    assert ok(phone.get("/me/matches"))["results"] == [match]
+    assert ok(phone.get("/me/matches"))["results"] == [phone.fetch(match)]
     with guest.socket("/ws/v1/me") as socket:
         socket.next()
         ok(phone.request("DELETE", f"/me/devices/{ok(phone.get('/me/devices'))['results'][1]['id']}"), 204)

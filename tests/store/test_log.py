@@ -74,7 +74,7 @@ def test_a_move_costs_a_fixed_number_of_queries(ana, loaded_dice, earlier_moves)
     with counting_queries() as queries:
         ok(ana.command(match, "roll", key="k"))
     # The token, then one statement. SQLite has BEGIN, the row, events, receipt, two kinds of name, and COMMIT.
-    assert len(queries) == {"postgresql": 2, "sqlite": 8}[connection.vendor]
+    assert len(queries) == {"postgresql": 2, "sqlite": 9}[connection.vendor]
 
 
 def test_a_page_of_matches_costs_a_fixed_number_of_queries(api, ana):
@@ -83,7 +83,7 @@ def test_a_page_of_matches_costs_a_fixed_number_of_queries(api, ana):
     forget_matches()
     with counting_queries() as queries:
         assert len(ok(api.get("/matches"))["results"]) == 5
-    assert len(queries) == 5
+    assert len(queries) == 6
 
 
 def restored_and_played_on(ana, match):

@@ -54,7 +54,7 @@ def _offer(sender: Sender, played: Match) -> Outcome:
     seating.check_welcome(sender.player, played.members)
     here = {str(player.id) for player in Player.objects.filter(id__in=played.members) if not player.is_banned}
     setup = lobby.rematch_of(played, sender.player, gone=played.members - here)
-    known = details.of(played)
+    known = details.of(played).names
     local_names = {
         number: known.get(str(seat.number), ERASED_NAME)
         for number, seat in enumerate(played.moved_on)

@@ -78,6 +78,13 @@ class Boolean(serializers.BooleanField):
         return data
 
 
+class QueryBoolean(serializers.BooleanField):
+    def to_internal_value(self, data: Any) -> bool:
+        if data.lower() not in ("true", "false"):
+            self.fail("invalid")
+        return data.lower() == "true"
+
+
 class Text(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):

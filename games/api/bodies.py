@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from common.api.fields import LARGEST, Choice, Id, Integer, List, Name, Pattern, QueryInteger, Shape, Text
+from common.api.fields import LARGEST, Choice, Id, Integer, List, Name, Pattern, QueryBoolean, QueryInteger, Shape, Text
 from common.api.paging import PageQuery
 from common.api.parsing import Json
 from games.api.event_shapes import rule_field
@@ -137,6 +137,7 @@ class MatchListQuery(PageQuery):
 class MyMatchesQuery(MatchListQuery):
     turn = Choice(["mine"], required=False, help_text="Only those that wait for my move, or my local seats'.")
     order = Choice(["ended"], required=False, help_text="Only those that have ended, the latest to end first.")
+    boards = QueryBoolean(default=True, help_text="False leaves out the boards of contests.")
 
     def get_fields(self) -> dict[str, Any]:
         other = Id(required=False, help_text="Only those that this player hosts or sits in too.")

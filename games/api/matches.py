@@ -51,10 +51,11 @@ class MyMatchesView(PlayerView):
     def get(self, request: Request) -> HttpResponse:
         player, query = self.signed_in().player, self.read_query(bodies.MyMatchesQuery)
         ended = "order" in query
+        mine = queries.my_matches(player, query.get("status"), query.get("with"), my_turn="turn" in query, ended=ended)
         page = newest_first(
             request,
             query,
-            queries.my_matches(player, query.get("status"), query.get("with"), my_turn="turn" in query, ended=ended),
+            mine if query["boards"] else queries.without_boards(mine),
             lambda rows: present.show_many(queries.matches_of([row.match for row in rows])),
             time="ended_at" if ended else "created_at",
             tiebreak="match_id",

@@ -143,6 +143,12 @@ def my_matches(
     return mine.filter(ended_at__isnull=False) if ended else mine
 
 
+def without_boards(mine: QuerySet[models.Participant]) -> QuerySet[models.Participant]:
+    return mine.filter(
+        ~Exists(models.Event.objects.filter(match_id=OuterRef("match_id"), seq=1, data__has_key="contest"))
+    )
+
+
 def latest_solo_logs(player: str, most: int) -> dict[str, list[Entry]]:
     """Of finished matches in which the player had the one seat."""
     mine = participations(player, "finished").filter(match__kind="solo", seat__isnull=False, ended_at__isnull=False)

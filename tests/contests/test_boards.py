@@ -154,3 +154,15 @@ def test_my_mistakes_are_the_costliest_of_my_solo_matches_and_boards(ana, bia, c
     assert invalid(ana.get("/me/mistakes", cursor="x")) == {"cursor"}
     monkeypatch.setattr("games.services.play.solving.PRACTISED_MATCHES", 1)
     assert ok(ana.get("/me/mistakes"))["results"] == mistakes[:1]
+
+
+def test_my_matches_can_leave_out_boards(ana, contest):
+    first, finished, second = ana.create(), play_board(ana, contest), ana.create(visibility="private")
+    unfinished = begin(ana, contest)
+
+    def listed(**query):
+        return [match["id"] for page in ana.pages("/me/matches", limit=1, **query) for match in page]
+
+    assert listed(boards="false") == listed(boards="False", turn="mine") == [second["id"], first["id"]]
+    assert listed(boards="true") == listed() == [match["id"] for match in (unfinished, second, finished, first)]
+    assert invalid(ana.get("/me/matches", boards="no")) == {"boards"}

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from accounts import store
 from accounts.models import Device, Identity, Player, Report
 from common.times import stamp
 
@@ -26,7 +27,7 @@ def private(player: Player) -> dict[str, Any]:
         "language": player.language,
         "code": player.code,
         "has_password": player.has_usable_password(),
-        "identities": [*map(identity, player.identities.order_by("id"))],
+        "identities": [*map(identity, store.identities_of(player.id))],
         "accepted_terms": player.accepted_terms,
         "muted": player.muted or [],
         "challenges_from": player.challenges_from,

@@ -1,9 +1,11 @@
-"""This app's hand-written queries. Every request with a token runs one, and every open socket the other."""
+"""This app's hand-written queries. They are those that every visit makes."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
+from uuid import UUID
 
+from accounts.models import Identity, Player
 from common.db import sql
 from common.runtime.batching import batched
 
@@ -40,3 +42,12 @@ def owner_of(token_hashes: Sequence[str]) -> list[TokenOwner | None]:
 def bans_of(devices: Collection[str]) -> dict[str, Ban]:
     """For those that are signed in. A sign-in that raced a deletion may have left a device behind."""
     return {device: (since, until, why) for device, since, until, why in sql.by_ids(_BANS, "device.id", devices)}
+
+
+def player(id: str, lock: bool = False) -> Player | None:
+    found = sql.select(Player, f"WHERE id = %s AND deleted_at IS NULL {sql.locking() if lock else ''}", UUID(id))
+    return found[0] if found else None
+
+
+def identities_of(player: UUID) -> list[Identity]:
+    return sql.select(Identity, "WHERE player_id = %s ORDER BY id", player)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext_noop
 
+from accounts import store
 from accounts.errors import LastWayIn, UsernameTaken
 from accounts.models import Player
 from accounts.services.auth import devices
@@ -18,8 +19,7 @@ from common.errors import Invalid, Unauthenticated
 
 def player_of(caller: Caller, lock: bool = False) -> Player:
     """With the lock, which a reset takes too, the caller is also known to be still signed in."""
-    players = Player.objects.select_for_update(no_key=True) if lock else Player.objects.all()
-    if (player := players.filter(id=caller.player).first()) is None:
+    if (player := store.player(caller.player, lock)) is None:
         raise Unauthenticated
     if lock:
         devices.require_signed_in(caller.device)

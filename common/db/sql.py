@@ -4,16 +4,18 @@ import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import JSONField, Model
 from django.db.transaction import atomic
 
 from common.db import commits, database, prepared
 from common.db.chunks import batches
 
+M = TypeVar("M", bound=Model)
 Row = dict[str, Any]
 # Rows in one statement. SQLite limits the number of values.
 _CHUNK = 200
@@ -84,6 +86,25 @@ def _after_the_unsent(run_query: Callable[..., Any], *query: Any) -> Any:
     return run_query(*query)
 
 
+def select(model: type[M], rest: str, *values: Any) -> list[M]:
+    """Instances of a model. `rest` follows `FROM table`."""
+    start, names, loads = _columns(model)
+    return [
+        model.from_db(
+            DEFAULT_DB_ALIAS, names, [v if v is None else load(v) for v, load in zip(row, loads, strict=True)]
+        )
+        for row in run(f"{start} {rest}", values)
+    ]
+
+
+@cache
+def _columns(model: Any) -> tuple[str, list[str], list[Callable[[Any], Any]]]:
+    table, fields = model._meta.db_table, model._meta.concrete_fields
+    start = f"SELECT {', '.join(f'{table}.{field.column}' for field in fields)} FROM {table}"
+    loads = [json.loads if isinstance(field, JSONField) else field.to_python for field in fields]
+    return start, [field.attname for field in fields], loads
+
+
 def by_ids(statement: str, column: str, ids: Collection[str], *values: Any) -> list[Any]:
     """Run a query that selects `{id}` first, where `{among}`. Any other `values` are marked after that.
 
@@ -104,6 +125,11 @@ def among(column: str, ids: Iterable[str]) -> tuple[str, str]:
     if database.current().vendor == "postgresql":
         return f"{column} = ANY(%s::uuid[])", "{" + ",".join(ids) + "}"
     return f"{column} IN (SELECT value FROM json_each(%s))", json.dumps([one.replace("-", "") for one in ids])
+
+
+def locking() -> str:
+    """Ends a query that locks its rows. On SQLite, a transaction already excludes every other."""
+    return "FOR NO KEY UPDATE" if database.current().vendor == "postgresql" else ""
 
 
 def marks(count: int) -> str:

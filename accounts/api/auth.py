@@ -53,7 +53,7 @@ class GuestView(SignInView):
     )
     def post(self, request: Request) -> HttpResponse:
         body = self.read_body(shapes.GuestSignIn)
-        return self.session(signin.create_guest(body.get("name"), self.language), body.get("device_name", ""), 201)
+        return _signed_in(*signin.create_guest(body.get("name"), self.language, body.get("device_name", "")), 201)
 
 
 class RegisterView(SignInView):

@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from common import ids, times
+from common.db import sql
 from common.db.database import Bytewise
 from common.text import codes, lookalikes, searching
 from common.text.folding import fold, password_forms
@@ -70,7 +71,7 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.filter(username_spelling=lookalikes.spelling(username))
 
     def unused_code(self) -> str:
-        while self.model._base_manager.filter(code=(code := codes.new_code(CODE_LENGTH))).exists():
+        while sql.run("SELECT 1 FROM accounts_player WHERE code = %s", [code := codes.new_code(CODE_LENGTH)]):
             pass
         return code
 
@@ -144,10 +145,13 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
+        self.prepare_to_save()
+        super().save(*args, **kwargs)
+
+    def prepare_to_save(self) -> None:
         self.work_out_keys()
         if self.code is None and self.deleted_at is None:
             self.code = Player.objects.unused_code()
-        super().save(*args, **kwargs)
 
     def work_out_keys(self) -> None:
         self.username_key = fold(self.username) if self.username else None

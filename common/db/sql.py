@@ -145,6 +145,12 @@ def insert(model: type[Model], rows: Iterable[Row]) -> None:
     _write(model, rows, None)
 
 
+def save_new(instance: Model) -> None:
+    """`insert`, for an instance that has its id, and no JSON. It sends no signal."""
+    names = [field.attname for field in instance._meta.concrete_fields]
+    insert(type(instance), [{name: getattr(instance, name) for name in names}])
+
+
 def upsert(model: type[Model], rows: Iterable[Row], merging: Mapping[str, str] | None = None) -> None:
     """Insert, in order. A row that exists takes the new values, or `merging`'s: SQL over `old` and `excluded`."""
     if rows := list(rows):

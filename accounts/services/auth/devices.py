@@ -14,7 +14,7 @@ from accounts.models import Device, Identity, Player
 from accounts.services import push_tokens
 from accounts.services.auth.tokens import hash_token, new_token
 from common import times
-from common.db import commits
+from common.db import commits, sql
 from common.db.chunks import batches
 from common.db.database import OUTAGES
 from common.errors import NotFound, Problem, Unauthenticated
@@ -42,10 +42,15 @@ class Session(NamedTuple):
 def open_session(player: Player, device_name: str = "", identity: Identity | None = None) -> Session:
     """Add a device to a locked player. It never fails for lack of room: the least recently seen is signed out."""
     remove(player.devices.order_by("-last_seen", "-created_at")[MOST_DEVICES - 1 :])
+    return add(player, device_name, identity)
+
+
+def add(player: Player, device_name: str, identity: Identity | None = None) -> Session:
     # The alphabet suits a WebSocket subprotocol, which is how browsers send it.
     token = "stb_" + new_token()
     signed_in_with = identity.id if identity else Device.NO_IDENTITY
-    device = player.devices.create(token_hash=hash_token(token), name=device_name, signed_in_with=signed_in_with)
+    device = Device(player_id=player.id, token_hash=hash_token(token), name=device_name, signed_in_with=signed_in_with)
+    sql.save_new(device)
     return Session(token, str(device.id))
 
 

@@ -18,6 +18,7 @@ from accounts.services.mail import email_addresses
 from accounts.services.names import name_checks, usernames
 from accounts.services.profile import player_of
 from common import context, limits
+from common.db import sql
 from common.errors import RateLimited
 from common.text import lookalikes
 from common.text.folding import fold, password_forms
@@ -33,13 +34,17 @@ def new_player(name: str | None = None, language: str = "en") -> Player:
     return Player(name=name or plain_name(is_guest=True), language=language, password=make_password(None))
 
 
-def create_guest(name: str | None = None, language: str = "en") -> Player:
+def create_guest(
+    name: str | None = None, language: str = "en", device_name: str = ""
+) -> tuple[Player, devices.Session]:
     limits.SIGN_UPS.hit()
     name_checks.check({"name": name})
     player = new_player(name, language)
     player.chose_name = bool(name)
-    player.save()
-    return player
+    player.prepare_to_save()
+    with sql.transaction():
+        sql.save_new(player)
+        return player, devices.add(player, device_name)
 
 
 def register(

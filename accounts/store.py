@@ -51,3 +51,16 @@ def player(id: str, lock: bool = False) -> Player | None:
 
 def identities_of(player: UUID) -> list[Identity]:
     return sql.select(Identity, "WHERE player_id = %s ORDER BY id", player)
+
+
+def names_of(players: Collection[str]) -> dict[str, str]:
+    """By id. Whoever has been erased is left out."""
+    return dict(
+        sql.by_ids("SELECT {id}, name FROM accounts_player WHERE {among} AND deleted_at IS NULL", "id", players)
+    )
+
+
+def language_of(player: UUID) -> str | None:
+    return next(
+        (language for (language,) in sql.run("SELECT language FROM accounts_player WHERE id = %s", [player])), None
+    )

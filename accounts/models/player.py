@@ -1,6 +1,5 @@
 import re
 import uuid
-from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -42,10 +41,6 @@ class PlayerManager(BaseUserManager["Player"]):
 
     def not_banned(self) -> models.QuerySet["Player"]:
         return self.filter(Q(banned_at=None) | Q(banned_until__lte=times.now()))
-
-    def names_of(self, players: Iterable[str]) -> dict[str, str]:
-        """By id. Whoever has been erased is left out."""
-        return {str(player): name for player, name in self.filter(id__in=players).values_list("id", "name")}
 
     def search(self, term: str) -> models.QuerySet["Player"]:
         """By id or friend code, by a username in any spelling, or by words from the name, username and addresses."""

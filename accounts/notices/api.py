@@ -1,6 +1,7 @@
 """The routes of the inbox, and those by which a device asks for pushes."""
 
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from django.http import HttpResponse
@@ -14,7 +15,7 @@ from accounts.notices import inbox, types
 from accounts.notices.push import registering
 from accounts.services import push_tokens
 from common.api.fields import Choice, Id, Shape, Text
-from common.api.paging import PageQuery, newest_first
+from common.api.paging import PageQuery, read_newest_first
 from common.api.routes import route
 from common.api.schema import operation
 from common.api.views import answer
@@ -58,7 +59,8 @@ class InboxView(PlayerView):
         """They are kept for 90 days."""
         player, query = self.signed_in().player, self.read_query(PageQuery)
         show = partial(inbox.show, language=languages.asked_for(request.headers.get("Accept-Language", "")))
-        return answer(newest_first(request, query, inbox.of(player), show) | {"unread": inbox.unread(player)})
+        page = read_newest_first(request, query, partial(inbox.page, player), show, attrgetter("created_at", "id"))
+        return answer(page | {"unread": inbox.unread(player)})
 
 
 class ReadView(PlayerView):

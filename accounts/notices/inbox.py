@@ -1,7 +1,7 @@
 """The notices that a player can read later, and that their socket brings as they come."""
 
-from collections.abc import Collection, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -9,11 +9,12 @@ from django.db.models import Q, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
-from accounts.models import Player
+from accounts import store as accounts
 from accounts.notices import store, types, wording
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from common import ids, times
+from common.api.paging import Place
 from common.errors import Invalid
 from common.runtime.bus import bus
 from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
@@ -37,18 +38,16 @@ def topic(player: object) -> str:
     return f"notice:{player}"
 
 
-def arrivals_for(players: Collection[str], after: datetime) -> list[tuple[str, str]]:
-    """As (player, notice id)."""
-    rows = InboxEntry.objects.filter(recipient_id__in=players, created_at__gte=after)
-    return [(str(player), str(entry)) for player, entry in rows.values_list("recipient_id", "id")]
-
-
 def of(player: str) -> QuerySet[InboxEntry]:
     return InboxEntry.objects.filter(recipient_id=player, created_at__gt=times.now() - KEPT)
 
 
+def page(player: str, last: Place, most: int) -> list[InboxEntry]:
+    return store.page(player, times.now() - KEPT, last, most)
+
+
 def unread(player: str) -> int:
-    return of(player).filter(is_read=False).count()
+    return store.count_unread(player, times.now() - KEPT)
 
 
 def mark_read(player: str, until: str | None = None) -> None:
@@ -63,7 +62,7 @@ def mark_read(player: str, until: str | None = None) -> None:
 def show(entries: Sequence[InboxEntry], language: str | None = None) -> list[dict[str, Any]]:
     """One player's entries. Without `language`, they are worded in that player's."""
     if entries and language is None:
-        language = Player.objects.filter(id=entries[0].recipient_id).values_list("language", flat=True).first()
+        language = accounts.language_of(entries[0].recipient_id)
     notices = [entry.notice for entry in entries]
     with translation.override(language):
         worded = wording.word(notices)

@@ -1,18 +1,39 @@
-"""Write notices to a table. Each statement only inserts, so a move waits for no answer and for no lock."""
+"""The hand-written SQL for notices. Writing only inserts, so a move waits for no answer and for no lock."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
+from uuid import UUID
 
 from django.db import connection
 
 from accounts.models import Device, Player
-from accounts.notices.models import StoredNotice
+from accounts.notices.models import InboxEntry, StoredNotice
+from common.api.paging import Place
 from common.db import sql
 from common.db.chunks import batches
 
 # SQLite limits the number of values in a statement.
 _ROWS_A_STATEMENT = 200
+_PAGE = """
+WHERE recipient_id = %s AND created_at > %s AND (created_at, id) < (%s, %s) ORDER BY created_at DESC, id DESC LIMIT %s
+"""
+_UNREAD = "SELECT COUNT(*) FROM notices_inboxentry WHERE recipient_id = %s AND created_at > %s AND NOT is_read"
+_ARRIVALS = "SELECT {id}, id FROM notices_inboxentry WHERE {among} AND created_at >= %s"
+
+
+def page(player: str, since: datetime, last: Place, most: int) -> list[InboxEntry]:
+    return sql.select(InboxEntry, _PAGE, UUID(player), since, *last, most)
+
+
+def count_unread(player: str, since: datetime) -> int:
+    return sql.run(_UNREAD, [UUID(player), since])[0][0]
+
+
+def arrivals(players: Collection[str], since: datetime) -> list[tuple[str, str]]:
+    """As (player, notice id)."""
+    return [(player, sql.as_id(entry)) for player, entry in sql.by_ids(_ARRIVALS, "recipient_id", players, since)]
 
 
 def insert(model: type[StoredNotice], rows: Iterable[sql.Row], push_services: Sequence[str] = ()) -> None:

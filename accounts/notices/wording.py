@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
-from accounts.models import Player
 from accounts.notices import types
 from accounts.notices.notice import Notice
 from accounts.notices.types import Words
+from accounts.store import names_of
 
 # Each gives names by id. The app that has contests adds one.
 contest_namers: list[Callable[[Collection[str]], Mapping[str, str]]] = []
+_NOBODY, _NO_CONTEST = gettext_lazy("Deleted player"), gettext_lazy("A contest")
 
 
 def word(notices: Sequence[Notice]) -> list[Words]:
-    names = Player.objects.names_of({notice.player for notice in notices if notice.player})
+    names = names_of({notice.player for notice in notices if notice.player})
     if contests := {notice.contest for notice in notices if notice.contest}:
         for namer in contest_namers:
             names |= namer(contests)
@@ -29,8 +30,8 @@ def _words(notice: Notice, names: Mapping[str, str]) -> Words:
         # A `rematch_created` that was queued in format 1 is from nobody.
         title = types.UNKNOWN.words.title if "%(name)s" in title else title
     named = {
-        "name": names.get(notice.player or "") or gettext("Deleted player"),
-        "contest": names.get(notice.contest or "") or gettext("A contest"),
+        "name": names.get(notice.player or "") or _NOBODY,
+        "contest": names.get(notice.contest or "") or _NO_CONTEST,
         "detail": notice.detail,
     }
     return Words(gettext(title) % named, gettext(text) % named)

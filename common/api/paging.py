@@ -4,7 +4,9 @@ import base64
 import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
+from operator import attrgetter
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import Model, Q, QuerySet
@@ -23,6 +25,9 @@ MAX_LIMIT = 100
 FLOAT = r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?(?:e[-+][0-9]{2})?"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+# Where a row comes in a list: by its time, and then by an id.
+Place = tuple[datetime, UUID]
+NEWEST: Place = (datetime(9999, 1, 1, tzinfo=UTC), UUID(int=0))
 
 
 class PageQuery(Shape):
@@ -70,16 +75,34 @@ def newest_first(
     time: str = "created_at",
     tiebreak: str = "id",
 ) -> Json:
+    def read(last: Place, most: int) -> list[M]:
+        rest, (moment, id) = rows, last
+        if last != NEWEST:
+            # The first condition alone lets the index start at the right row.
+            rest = rows.filter(
+                Q(**{f"{time}__lte": moment}), Q(**{f"{time}__lt": moment}) | Q(**{f"{tiebreak}__lt": id})
+            )
+        return list(rest.order_by(f"-{time}", f"-{tiebreak}")[:most])
+
+    return read_newest_first(request, query, read, render, attrgetter(time, tiebreak))
+
+
+def read_newest_first(
+    request: Request,
+    query: Json,
+    read: Callable[[Place, int], list[T]],
+    render: Callable[[list[T]], Sequence[Any]],
+    place_of: Callable[[T], tuple[datetime, object]],
+) -> Json:
+    """`read` is given a place and a number. It returns that many of the rows that are older."""
+    last = NEWEST
     if "cursor" in query:
-        micros, last = read_cursor(query["cursor"], "[0-9]{1,17}", ids.PATTERN)
-        moment = _EPOCH + int(micros) * _MICROSECOND
-        # The first condition alone lets the index start at the right row.
-        rows = rows.filter(Q(**{f"{time}__lte": moment}), Q(**{f"{time}__lt": moment}) | Q(**{f"{tiebreak}__lt": last}))
-    found = list(rows.order_by(f"-{time}", f"-{tiebreak}")[: query["limit"] + 1])
-    page, following = cut_page(
-        request,
-        found,
-        query["limit"],
-        lambda row: ((getattr(row, time) - _EPOCH) // _MICROSECOND, getattr(row, tiebreak)),
-    )
+        micros, id = read_cursor(query["cursor"], "[0-9]{1,17}", ids.PATTERN)
+        last = (_EPOCH + int(micros) * _MICROSECOND, UUID(id))
+
+    def cursor_of(row: T) -> tuple[int, object]:
+        moment, id = place_of(row)
+        return (moment - _EPOCH) // _MICROSECOND, id
+
+    page, following = cut_page(request, read(last, query["limit"] + 1), query["limit"], cursor_of)
     return {"results": render(page), "next": following}

@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ERASED_NAME, Player
+from accounts.store import names_of
 from common.admin.base import StaffAdmin, as_id
 from common.errors import NotFound
 from games import models
@@ -82,7 +83,7 @@ class MatchScreen(StaffAdmin):
         if fault := integrity.verify_match(match_id):
             faults.append(gettext("This match is faulty: %(fault)s") % {"fault": told(fault)})
         for found in integrity.verify_totals_of(match_id):
-            name = Player.objects.names_of([found.id]).get(found.id, gettext(ERASED_NAME))
+            name = names_of([found.id]).get(found.id, gettext(ERASED_NAME))
             miscounted = gettext("The totals of %(name)s are faulty: %(fault)s")
             faults.append(miscounted % {"name": name, "fault": told(found.fault)})
         for fault in faults:
@@ -117,7 +118,7 @@ def _shown(match: Match, page: str | None) -> dict[str, Any]:
 
 
 def _told(shown: Json, entries: list[Entry], number: str | None) -> dict[str, Any]:
-    parts = story.tell(shown, entries, Player.objects.names_of(story.players_in(entries)))
+    parts = story.tell(shown, entries, names_of(story.players_in(entries)))
     page = Paginator(parts, PAGE).get_page(number)
     seqs = range(page[0].seq, parts[page.end_index()].seq if page.has_next() else shown["version"] + 1)
     events = [

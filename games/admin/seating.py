@@ -6,7 +6,8 @@ from typing import NamedTuple
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 
-from accounts.models import ERASED_NAME, Player
+from accounts.models import ERASED_NAME
+from accounts.store import names_of
 from common.admin.base import link
 from games import models
 from games.engine import events as e
@@ -31,7 +32,7 @@ class Names(NamedTuple):
     def of(cls, matches: Collection[Match]) -> "Names":
         rows = models.LocalName.objects.filter(match_id__in=[match.id for match in matches])
         local = {(str(match), seat): name for match, seat, name in rows.values_list("match_id", "seat", "name")}
-        return cls(Player.objects.names_of({player for match in matches for player in match.people}), local)
+        return cls(names_of({player for match in matches for player in match.people}), local)
 
     def player(self, player: str) -> str:
         name = self.players.get(player)

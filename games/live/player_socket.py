@@ -10,6 +10,7 @@ import orjson
 from cachetools import LRUCache
 
 from accounts.notices import inbox
+from accounts.notices import store as notice_store
 from common import times
 from common.api.parsing import Json
 from common.db.chunks import batches
@@ -203,7 +204,7 @@ class PlayerSockets:
 
 
 def _lately(players: list[str], since: datetime) -> tuple[list[tuple[str, str]], list[tuple[str, str, int]]]:
-    return inbox.arrivals_for(players, since), updates.changes_for(players, since)
+    return notice_store.arrivals(players, since), updates.changes_for(players, since)
 
 
 player_sockets = PlayerSockets()

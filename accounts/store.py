@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from accounts.models import Identity, Player
@@ -19,7 +19,22 @@ SELECT {id}, banned_at, banned_until, ban_reason
 FROM accounts_device AS device JOIN accounts_player AS player ON player.id = device.player_id
 WHERE {among} AND player.deleted_at IS NULL
 """
+PUBLIC = "player.id, player.name, player.username, player.is_guest"
 Ban = tuple[datetime | None, datetime | None, str]
+
+
+class PublicPlayer(NamedTuple):
+    """What anyone may see."""
+
+    id: str
+    name: str
+    username: str | None
+    is_guest: bool
+
+    @classmethod
+    def of(cls, id: UUID | str, *others: Any) -> Self:
+        """From the columns `PUBLIC`."""
+        return cls(sql.as_id(id), *others)
 
 
 class TokenOwner(NamedTuple):
@@ -64,3 +79,14 @@ def language_of(player: UUID) -> str | None:
     return next(
         (language for (language,) in sql.run("SELECT language FROM accounts_player WHERE id = %s", [player])), None
     )
+
+
+def lock(players: Collection[str]) -> set[str]:
+    """In the order of their ids, so that rivals cannot deadlock. Return those that exist."""
+    statement = "SELECT {id} FROM accounts_player AS player WHERE {among} AND deleted_at IS NULL ORDER BY player.id "
+    return {found for (found,) in sql.by_ids(statement + sql.locking(), "id", players)}
+
+
+def count_friendships(player: str, state: str) -> int:
+    statement = "SELECT COUNT(*) FROM accounts_friendship WHERE player_id = %s AND state = %s"
+    return sql.run(statement, [UUID(player), state])[0][0]

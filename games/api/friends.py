@@ -1,5 +1,8 @@
 """The caller's friends. These routes are here because a friend's row names a match."""
 
+from functools import partial
+from operator import attrgetter
+
 from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,10 +12,11 @@ from accounts.api.shapes import Player
 from accounts.models import FriendState
 from accounts.services.social import friends
 from common.api.fields import Choice, Id, Shape
-from common.api.paging import PageQuery, newest_first
+from common.api.paging import PageQuery, read_newest_first
 from common.api.schema import operation, page_of
 from common.api.views import answer
-from games.services.stats.friend_list import show
+from games.services.stats import friend_list
+from games.store import friends as stored
 
 TAG = "friends"
 
@@ -33,16 +37,15 @@ class FriendsView(PlayerView):
     @operation("listFriends", "My friends and requests", tag=TAG, parameters=[FriendsQuery], answers=page_of(Friend))
     def get(self, request: Request) -> HttpResponse:
         player, query = self.signed_in().player, self.read_query(FriendsQuery)
-        return answer(
-            newest_first(request, query, friends.listed(player, query.get("state")), show, "since", "other_id")
-        )
+        read = partial(stored.page, player, query.get("state"))
+        return answer(read_newest_first(request, query, read, friend_list.show, attrgetter("since", "player.id")))
 
 
 class FriendView(PlayerView):
     @operation("addFriend", "Ask a player to be my friend, or accept", tag=TAG, answers=Friend)
     def put(self, request: Request, player: str) -> HttpResponse:
         """Repeating it changes nothing."""
-        return answer(show([friends.ask(self.signed_in_without_body().player, player)])[0])
+        return answer(friend_list.ask(self.signed_in_without_body().player, player))
 
     @operation("removeFriend", "Withdraw, decline or unfriend", tag=TAG, status=204)
     def delete(self, request: Request, player: str) -> HttpResponse:

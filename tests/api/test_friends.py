@@ -5,11 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Friendship, Player
-from accounts.services.social import friends, player_search, sanctions
+from accounts.services.social import player_search, sanctions
 from common import limits
+from common.api.paging import NEWEST
 from games.models import Standing
-from games.services.stats import friend_list as friend_rows
 from games.services.stats import leaderboards
+from games.store import friends as stored_friends
 from tests.support.client import ME, OPEN, befriend, invalid, ok, refused
 from tests.support.migrating import fill_in_format_1
 
@@ -183,7 +184,7 @@ def test_a_board_among_friends(api, ana, bia):
 def test_more_friends_take_no_more_queries(api, ana):
     def queries():
         with CaptureQueriesContext(connection) as made:
-            friend_rows.show([*friends.listed(ana.id, None)])
+            stored_friends.page(ana.id, None, NEWEST, 20)
             player_search.search(ana.id, "friend", 20)
             leaderboards.FriendsBoard("boxes_shut", "all", ana.id).page(20)
         return len(made)
@@ -193,7 +194,7 @@ def test_more_friends_take_no_more_queries(api, ana):
         befriend(ana, friend := api.register(f"friend{number}"))
         Standing.objects.filter(player_id=friend.id).update(boxes_shut=1)
         counts.append(queries())
-    assert counts == [8, 8, 8]
+    assert counts == [6, 6, 6]
 
 
 def test_export_and_erasure_cover_friends(ana, bia):

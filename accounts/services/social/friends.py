@@ -8,9 +8,10 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
-from accounts import signals
+from accounts import signals, store
 from accounts.models import Block, Friendship, FriendState, Player
 from common import limits, times
+from common.db import sql
 from common.errors import Invalid, NotFound, RateLimited, Unauthenticated
 
 FRIEND, SENT, RECEIVED = FriendState.FRIEND, FriendState.SENT, FriendState.RECEIVED
@@ -41,8 +42,8 @@ def circle(player: str) -> list[UUID]:
     return [UUID(player), *ranked(player).values_list("other_id", flat=True)]
 
 
-@transaction.atomic
-def ask(player: str, other: str) -> Friendship:
+@transaction.atomic(savepoint=False)
+def ask(player: str, other: str) -> None:
     """Or accept, if the other has asked."""
     if player == other:
         raise Invalid({"player": [gettext_noop("This cannot be yourself.")]})
@@ -50,13 +51,14 @@ def ask(player: str, other: str) -> Friendship:
         raise Unauthenticated if player in missing else NotFound
     sides = {str(row.player_id): row for row in _between(player, other)}
     if player in sides and sides[player].state != RECEIVED:
-        return sides[player]
+        return
     if _has_blocked(player, other):
         raise Invalid({"player": [gettext_noop("You have blocked this player. Lift that first.")]})
     is_blocked = _has_blocked(other, player)
     if other in sides and not is_blocked:
-        return _accept(player, other)
-    return _request(player, other, arrives=not is_blocked)
+        _accept(player, other)
+    else:
+        _request(player, other, arrives=not is_blocked)
 
 
 @transaction.atomic
@@ -85,8 +87,7 @@ def merge(guest: Player, player: Player) -> None:
 
 def lock(*players: str) -> set[str]:
     """Return those that exist."""
-    rows = Player.objects.select_for_update(no_key=True).filter(id__in=players).order_by("id")
-    return {*map(str, rows.values_list("id", flat=True))}
+    return store.lock(players)
 
 
 def _has_blocked(player: str, other: str) -> bool:
@@ -97,34 +98,32 @@ def _between(player: str, other: str) -> QuerySet[Friendship]:
     return Friendship.objects.filter(Q(player_id=player, other_id=other) | Q(player_id=other, other_id=player))
 
 
-def _request(player: str, other: str, arrives: bool) -> Friendship:
+def _request(player: str, other: str, arrives: bool) -> None:
     _check_room(player, FRIEND, limits.FRIENDS, gettext_noop("You have %(most)s friends, which is the most."))
     waiting = gettext_noop("You have %(most)s unanswered requests. Withdraw one first.")
     _check_room(player, SENT, limits.FRIEND_REQUESTS_SENT, waiting)
     limits.FRIEND_REQUESTS.hit(player)
-    mine = _set(player, other, SENT)
+    _set(player, other, SENT)
     if arrives:
         _set(other, player, RECEIVED)
         signals.friend_asked.send(Friendship, player=player, other=other)
         # Refusing would let strangers keep everyone else out, so the oldest makes room.
         for oldest in of(other, RECEIVED).order_by("-since")[limits.FRIEND_REQUESTS_RECEIVED :]:
             _between(other, str(oldest.other_id)).delete()
-    return mine
 
 
-def _accept(player: str, other: str) -> Friendship:
+def _accept(player: str, other: str) -> None:
     _check_room(player, FRIEND, limits.FRIENDS, gettext_noop("You have %(most)s friends, which is the most."))
     _check_room(other, FRIEND, limits.FRIENDS, gettext_noop("This player has %(most)s friends, which is the most."))
     _set(other, player, FRIEND)
     signals.friend_accepted.send(Friendship, player=player, other=other)
-    return _set(player, other, FRIEND)
+    _set(player, other, FRIEND)
 
 
-def _set(player: str, other: str, state: str) -> Friendship:
-    fields = {"state": state, "since": times.now()}
-    return Friendship.objects.update_or_create(fields, player_id=UUID(player), other_id=UUID(other))[0]
+def _set(player: str, other: str, state: str) -> None:
+    sql.upsert(Friendship, [{"player_id": UUID(player), "other_id": UUID(other), "state": state, "since": times.now()}])
 
 
 def _check_room(player: str, state: str, most: int, refusal: str) -> None:
-    if settings.RATE_LIMITS and of(player, state).count() >= most:
+    if settings.RATE_LIMITS and store.count_friendships(player, state) >= most:
         raise RateLimited(limits.MINUTE, refusal, most=most)

@@ -12,7 +12,7 @@ from accounts import present as accounts
 from accounts.models import Player
 from games.contests.models import Contest, Entrant
 from games.engine.events import Json
-from games.services.stats.ranking import Ranking
+from games.store.ranking import Ranking
 
 # An entrant's finished boards, total, points lost and id.
 Place = tuple[int, int, float, UUID | str]

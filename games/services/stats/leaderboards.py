@@ -11,8 +11,8 @@ from accounts.services.social import friends
 from games import models
 from games.engine.events import Json
 from games.models.statistics import BOARDS
-from games.services.stats.ranking import Ranking
 from games.store import standings
+from games.store.ranking import Ranking
 
 _COLUMNS = {"rating": "rating", "wins": "rated_wins", "boxes_shut": "boxes_shut"}
 BOARD_NAMES = tuple(_COLUMNS)

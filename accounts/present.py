@@ -1,6 +1,5 @@
 """Players as the API shows them."""
 
-from collections.abc import Collection
 from typing import Any
 
 from accounts import store
@@ -10,12 +9,6 @@ from common.times import stamp
 
 def public(player: Player) -> dict[str, Any]:
     return {"id": str(player.id), "name": player.name, "username": player.username, "is_guest": player.is_guest}
-
-
-def public_by_id(ids: Collection[str]) -> dict[str, dict[str, Any]]:
-    """Erased players too."""
-    rows = Player._base_manager.filter(id__in=ids).values("id", "name", "username", "is_guest")
-    return {str(row["id"]): {**row, "id": str(row["id"])} for row in rows}
 
 
 def private(player: Player) -> dict[str, Any]:

@@ -20,6 +20,10 @@ FROM accounts_device AS device JOIN accounts_player AS player ON player.id = dev
 WHERE {among} AND player.deleted_at IS NULL
 """
 PUBLIC = "player.id, player.name, player.username, player.is_guest"
+# Its one value is the time.
+NOT_BANNED = """player_id NOT IN (
+    SELECT id FROM accounts_player WHERE banned_at IS NOT NULL AND (banned_until IS NULL OR banned_until > %s)
+)"""
 Ban = tuple[datetime | None, datetime | None, str]
 
 

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from accounts.api.base import PlayerView, PublicView
 from accounts.api.shapes import Player
+from accounts.services.social import friends
 from common import ids
 from common.api.fields import Choice, Id, Integer, Shape
 from common.api.paging import PageQuery, cut_page, newest_first, read_cursor
@@ -119,9 +120,8 @@ class LeaderboardView(PublicView):
         if "cursor" in query:
             value, player = read_cursor(query["cursor"], "-?[0-9]{1,9}", ids.PATTERN)
             after = (int(value), player)
-        ranking: leaderboards.Board | leaderboards.FriendsBoard = leaderboards.Board(board, query["period"])
-        if "among" in query:
-            ranking = leaderboards.FriendsBoard(board, query["period"], self.signed_in().player)
+        among = friends.circle(self.signed_in().player) if "among" in query else None
+        ranking = leaderboards.Board(board, query["period"], among)
         found = ranking.page(query["limit"] + 1, after)
         rows, following = cut_page(request, found, query["limit"], lambda row: (row["value"], row["player"]["id"]))
         return answer({"results": rows, "next": following, "me": ranking.row_of(self.viewer)})

@@ -19,7 +19,7 @@ from common.admin.base import StaffAdmin, as_id, link
 from common.text import searching
 from games.admin import matches, player_parts
 from games.admin.player_parts import Part, when
-from games.contests import hosting, playing, present, schedule_form
+from games.contests import hosting, present, schedule_form, store
 from games.contests.models import Board, Contest, Entrant
 from games.contests.standings import Standings
 from games.engine.events import Json
@@ -182,6 +182,6 @@ def _found(contest: Contest, standings: Standings, term: str) -> list[Json]:
 
 def _with_boards(contest: Contest, rows: list[Json]) -> list[Json]:
     boards: dict[str, list[Board]] = defaultdict(list)
-    for board in playing.boards_of(contest.id, *(row["player"]["id"] for row in rows)):
+    for board in store.boards([str(contest.id)], [row["player"]["id"] for row in rows]):
         boards[str(board.player_id)].append(board)
     return [row | {"played": boards[row["player"]["id"]]} for row in rows]

@@ -1,5 +1,7 @@
 """The contest routes."""
 
+from functools import partial
+
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
@@ -37,9 +39,7 @@ class ListView(CommandView):
     lane = lanes.SLOW
 
     def page(self, contests: QuerySet[Contest]) -> HttpResponse:
-        def show(page: list[Contest]) -> list[object]:
-            return [present.show(contest, self.viewer) for contest in page]
-
+        show = partial(present.show_many, viewer=self.viewer)
         return answer(newest_first(self.request, self.read_query(PageQuery), contests, show, "starts_at"))
 
 

@@ -16,7 +16,7 @@ from games.engine.events import Json
 
 def _export(player: Player) -> Json:
     pages = pages_of(hosting.of_player(str(player.id)), "starts_at", "id", size=20)
-    return {"contests": ([present.show(contest, str(player.id)) for contest in page] for page in pages)}
+    return {"contests": (present.show_many(page, str(player.id)) for page in pages)}
 
 
 def _export_to_staff(player: Player) -> Json:

@@ -1,14 +1,12 @@
 """Give a player their next board."""
 
-from uuid import UUID
-
 from accounts.services.social import friends
 from common.db import sql
 from common.errors import Problem, Unauthenticated, Unavailable, gettext_noop
 from common.times import stamp
 from games import models
-from games.contests import hosting
-from games.contests.models import COUNTING, Board, Contest
+from games.contests import hosting, store
+from games.contests.models import Board, Contest
 from games.engine import lobby
 from games.engine.events import ContestBoard
 from games.services import commands, present
@@ -34,20 +32,13 @@ def play(sender: Sender, contest_id: str) -> Outcome:
         if not friends.lock(sender.player):
             raise Unauthenticated
         _check_no_board_is_on_its_way(contest, sender.player)
-        last = next(reversed(boards_of(contest.id, sender.player)), None)
+        last = next(reversed(store.boards([contest_id], [sender.player])), None)
         if last and (match := log.load(str(last.match_id)).match).status == "playing":
             return Outcome.of(match, present.show(match))
         if (number := last.number + 1 if last else 1) > contest.boards:
             raise ContestDone
         setup = lobby.board_of(ContestBoard(contest_id, number, contest.ends_at), contest.rules, sender.player)
         return commands.create(setup, sender, secret=bytes.fromhex(contest.secrets[number - 1]))
-
-
-def boards_of(contest: UUID, *players: str) -> list[Board]:
-    """In order. Where a merge has replaced a board, only the one that counts is listed."""
-    rows = Board.objects.filter(contest_id=contest, player_id__in=[*map(UUID, players)])
-    ordered = sorted(rows, key=lambda board: (board.number, board.status in COUNTING, board.match_id))
-    return [*{(board.player_id, board.number): board for board in ordered}.values()]
 
 
 def _check_open(contest: Contest) -> None:

@@ -1,6 +1,7 @@
 """Contests as the API shows them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from django.conf import settings
@@ -8,10 +9,9 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext
 
 from common.times import stamp
-from games.contests import playing
+from games.contests import standings, store
 from games.contests.models import Board, Contest
 from games.contests.scoring import PLACES
-from games.contests.standings import Standings
 from games.engine import dice
 from games.engine.events import Json
 from games.engine.rules import DEFAULTS
@@ -22,8 +22,21 @@ _UNPLAYED = "⬜"
 
 
 def show(contest: Contest, viewer: str | None) -> Json:
-    standings = Standings(contest)
-    boards = playing.boards_of(contest.id, viewer) if viewer else []
+    return show_many([contest], viewer)[0]
+
+
+def show_many(contests: Sequence[Contest], viewer: str | None) -> list[Json]:
+    by_id, boards = {str(contest.id): contest for contest in contests}, defaultdict(list)
+    for board in store.boards(by_id, [viewer]) if viewer else ():
+        boards[str(board.contest_id)].append(board)
+    players, ranks = standings.count_players(by_id), standings.ranks_of(viewer, boards) if viewer else {}
+    return [
+        _shown(contest, players.get(id, 0), _mine(contest, ranks.get(id), boards[id]) if id in boards else None)
+        for id, contest in by_id.items()
+    ]
+
+
+def _shown(contest: Contest, players: int, mine: Json | None) -> Json:
     return {
         "id": str(contest.id),
         "kind": contest.kind,
@@ -35,10 +48,10 @@ def show(contest: Contest, viewer: str | None) -> Json:
         "ends_at": stamp(contest.ends_at),
         "rules": DEFAULTS | contest.stored_rules,
         "boards": contest.boards,
-        "players": standings.players(),
+        "players": players,
         "commitments": [dice.commitment(bytes.fromhex(secret)) for secret in contest.secrets],
         "secrets": contest.secrets if contest.is_over else None,
-        "me": _mine(contest, standings, boards) if boards else None,
+        "me": mine,
     }
 
 
@@ -46,8 +59,7 @@ def names(ids: Collection[str]) -> dict[str, str]:
     return {str(contest.id): str(contest) for contest in Contest.objects.filter(id__in=ids)}
 
 
-def _mine(contest: Contest, standings: Standings, boards: Sequence[Board]) -> Json:
-    rank = standings.rank_of(str(boards[0].player_id))
+def _mine(contest: Contest, rank: int | None, boards: Sequence[Board]) -> Json:
     total, lost = (
         sum(board.score or 0 for board in boards),
         round(math.fsum(board.lost or 0 for board in boards), PLACES),

@@ -1,63 +1,54 @@
 """Rank a contest's entrants: more finished boards first, then the lower total, then the fewer points lost."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
-from uuid import UUID
 
 from cachetools import TTLCache
-from django.db.models import Q
 
-from accounts import present as accounts
-from accounts.models import Player
-from games.contests.models import Contest, Entrant
+from games.contests import store
+from games.contests.models import Contest
 from games.engine.events import Json
-from games.store.ranking import Ranking
+from games.store.ranking import Ranked, Ranking
 
-# An entrant's finished boards, total, points lost and id.
-Place = tuple[int, int, float, UUID | str]
+_TABLE, _ORDER = "contests_entrant", ("-boards", "total", "lost")
 # A count above this takes long enough, and changes little enough, to be kept for a few seconds.
 CROWD = 5000
-_crowds: TTLCache[UUID, int] = TTLCache(100, 5)
+_crowds: TTLCache[str, int] = TTLCache(100, 5)
 _crowds_lock = threading.Lock()
 
 
 class Standings:
     """Of those who have finished a board, and are not banned."""
 
-    def __init__(self, contest: Contest, among: Collection[UUID] | None = None) -> None:
-        self._contest = contest.id
-        self._begun = Entrant.objects.filter(contest=contest).exclude(player__in=Player.objects.banned())
-        rows = self._begun.filter(Q() if among is None else Q(player__in=among), boards__gt=0)
-        rows_shown = rows.values_list("boards", "total", "lost", "player_id", named=True)
-        self._ranking = Ranking(rows_shown, "-boards", "total", "lost")
+    def __init__(self, contest: Contest, among: Collection[str] | None = None) -> None:
+        self._ranking = Ranking(_TABLE, _ORDER, "contest_id = %s AND boards > 0", contest.id, among=among)
 
-    def players(self) -> int:
-        """All who have begun."""
-        with _crowds_lock:
-            if known := _crowds.get(self._contest):
-                return known
-        if (count := self._begun.count()) > CROWD:
-            with _crowds_lock:
-                _crowds[self._contest] = count
-        return count
+    def page(self, limit: int, after: Sequence[Any] | None = None) -> list[Json]:
+        """`after` is a place: an entrant's finished boards, total, points lost and id."""
+        return [*map(_shown, self._ranking.page(limit, after))]
 
-    def page(self, limit: int, after: Place | None = None) -> list[Json]:
-        return _shown(self._ranking.page(limit, after))
-
-    def place_of(self, player: str | None) -> Place | None:
-        return self._ranking.row_of(player)
+    def place_of(self, player: str | None) -> Sequence[Any] | None:
+        return (*row.values, row.player.id) if (row := self._ranking.find(player)) else None
 
     def row_of(self, player: str | None) -> Json | None:
-        return _shown([ranked])[0] if (ranked := self._ranking.find(player)) else None
-
-    def rank_of(self, player: str) -> int | None:
-        return ranked[0] if (ranked := self._ranking.find(player)) else None
+        return _shown(row) if (row := self._ranking.find(player)) else None
 
 
-def _shown(ranked: list[tuple[int, Any]]) -> list[Json]:
-    players = accounts.public_by_id([str(row.player_id) for _, row in ranked])
-    return [
-        {"rank": rank, "player": players[str(player)], "boards": boards, "total": total, "lost": lost}
-        for rank, (boards, total, lost, player) in ranked
-    ]
+def ranks_of(player: str, contests: Collection[str]) -> dict[str, int]:
+    return Ranking(_TABLE, _ORDER, "boards > 0").ranks_in("contest_id", contests, player) if contests else {}
+
+
+def count_players(contests: Collection[str]) -> dict[str, int]:
+    """All who have begun each. A contest with nobody is left out."""
+    with _crowds_lock:
+        known = {contest: count for contest in contests if (count := _crowds.get(contest))}
+    counted = store.count_players([contest for contest in contests if contest not in known])
+    with _crowds_lock:
+        _crowds.update((contest, count) for contest, count in counted.items() if count > CROWD)
+    return known | counted
+
+
+def _shown(row: Ranked) -> Json:
+    boards, total, lost = row.values
+    return {"rank": row.rank, "player": row.player._asdict(), "boards": boards, "total": total, "lost": lost}

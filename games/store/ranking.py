@@ -1,55 +1,96 @@
 """Page through players in order, where equals share a rank. Leaderboards and contests' standings both do."""
 
-from collections.abc import Sequence
-from functools import reduce
-from operator import or_
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from accounts.store import NOT_BANNED, PUBLIC, PublicPlayer
+from common import times
+from common.db import sql
+
+
+class Ranked(NamedTuple):
+    rank: int
+    player: PublicPlayer
+    values: tuple[Any, ...]
 
 
 class Ranking:
-    """Rank `rows` by the columns in `order`, written as for `order_by`. An index must hold those, then the player."""
+    """Rank the rows of a table that meet a condition, without the banned. With `among`, only those players' rows.
 
-    def __init__(self, rows: QuerySet[Any, Any], *order: str) -> None:
-        self._rows, self._order = rows, order
+    `order` names columns, with a minus where more is better. An index must hold those, and then the player.
+    """
+
+    def __init__(
+        self, table: str, order: Sequence[str], condition: str, *values: Any, among: Collection[str] | None = None
+    ) -> None:
+        if among is not None:
+            few, ids = sql.among("player_id", among)
+            condition, values = f"{condition} AND {few}", (*values, ids)
+        self._listed = f"WITH listed AS NOT MATERIALIZED (SELECT * FROM {table} WHERE {condition} AND {NOT_BANNED})"
+        self._values = (*values, times.now())
         self._columns = [column.removeprefix("-") for column in order]
-        self._better = [f"{column[1:]}__gt" if column[0] == "-" else f"{column}__lt" for column in order]
+        self._better = [">" if column[0] == "-" else "<" for column in order]
+        self._order = ", ".join(
+            f"{column[1:]} DESC" if column[0] == "-" else column for column in [*order, "player_id"]
+        )
 
-    def page(self, limit: int, after: Sequence[Any] | None = None) -> list[tuple[int, Any]]:
-        """Return rows with their ranks. `after` is the last row seen: its values, and then its player."""
-        rows, passed, rank, last = self._rows, 0, 0, None
+    def page(self, limit: int, after: Sequence[Any] | None = None) -> list[Ranked]:
+        """`after` is the last row seen: its values, and then its player."""
+        rest, values, rank, passed, last = "TRUE", [], 0, 0, None
         if after:
-            *last, player = after
-            seen = self._level_with(last) & Q(player_id__lte=player)
-            # This condition alone lets the index start near the right row.
-            start = f"{self._columns[0]}__{'lte' if self._order[0][0] == '-' else 'gte'}"
-            rows = rows.filter(**{start: last[0]}).exclude(reduce(or_, self._ahead_of(last), seen))
-            rank = self._rank(last)
-            passed = rank - 1 + self._rows.filter(seen).count()
+            last, marks = tuple(after[:-1]), ["%s"] * len(self._columns)
+            # The rows that have been seen: those ahead of the last, and its equals up to it.
+            seen = [*self._ahead_of(marks), " AND ".join([*self._level_with(marks), "player_id <= %s"])]
+            values = [*(value for n in range(len(last)) for value in last[: n + 1]), *last, UUID(after[-1])]
+            *ahead, level = self._run(f"SELECT {', '.join(map(_count, seen))}", *values)[0]
+            rank, passed = 1 + sum(ahead), sum(ahead) + level
+            # The first condition alone lets the index start near the right row.
+            rest = f"{self._columns[0]} {'<=' if self._better[0] == '>' else '>='} %s AND NOT ({' OR '.join(seen)})"
+            values = [last[0], *values]
+        rows = f"(SELECT * FROM listed WHERE {rest} ORDER BY {self._order} LIMIT %s)"
         ranked = []
-        for position, row in enumerate(rows.order_by(*self._order, "player_id")[:limit], passed + 1):
-            if (values := self._values_of(row)) != last:
-                rank, last = position, values
-            ranked.append((rank, row))
+        for position, row in enumerate(self._read("0", rows, f"ORDER BY {self._order}", *values, limit), passed + 1):
+            if row.values != last:
+                rank, last = position, row.values
+            ranked.append(row._replace(rank=rank))
         return ranked
 
-    def row_of(self, player: str | None) -> Any:
-        return next(iter(self._rows.filter(player_id=player)), None) if player else None
+    def find(self, player: str | None) -> Ranked | None:
+        found = self._read(self._own_rank(), "listed", "WHERE player_id = %s", UUID(player)) if player else []
+        return found[0] if found else None
 
-    def find(self, player: str | None) -> tuple[int, Any] | None:
-        """Return the player's rank and row, if they have one."""
-        return (self._rank(self._values_of(row)), row) if (row := self.row_of(player)) else None
+    def ranks_in(self, column: str, ids: Collection[str], player: str) -> dict[str, int]:
+        """For a table that holds many rankings, each with its id in `column`: the player's rank in some of those."""
+        wanted, listed = sql.among(column, ids)
+        rank = self._own_rank(f"{column} = own.{column} AND ")
+        rows = self._run(
+            f"SELECT {column}, {rank} FROM listed AS own WHERE {wanted} AND player_id = %s", listed, UUID(player)
+        )
+        return {sql.as_id(id): rank for id, rank in rows}
 
-    def _rank(self, values: Sequence[Any]) -> int:
-        return 1 + sum(self._rows.filter(stretch).count() for stretch in self._ahead_of(values))
+    def _own_rank(self, within: str = "") -> str:
+        ahead = self._ahead_of([f"own.{column}" for column in self._columns])
+        return " + ".join(["1", *(_count(within + stretch) for stretch in ahead)])
 
-    def _ahead_of(self, values: Sequence[Any]) -> list[Q]:
+    def _ahead_of(self, values: Sequence[str]) -> list[str]:
         """One stretch of the index for each column. Counting each apart is twice as quick as joining them by OR."""
-        return [self._level_with(values[:n]) & Q((better, values[n])) for n, better in enumerate(self._better)]
+        return [
+            " AND ".join([*self._level_with(values[:n]), f"{column} {self._better[n]} {values[n]}"])
+            for n, column in enumerate(self._columns)
+        ]
 
-    def _level_with(self, values: Sequence[Any]) -> Q:
-        return Q(*zip(self._columns, values, strict=False))
+    def _level_with(self, values: Sequence[str]) -> list[str]:
+        return [f"{column} = {value}" for column, value in zip(self._columns, values, strict=False)]
 
-    def _values_of(self, row: Any) -> list[Any]:
-        return [getattr(row, column) for column in self._columns]
+    def _read(self, rank: str, rows: str, rest: str, *values: Any) -> list[Ranked]:
+        with_players = f"{rows} AS own JOIN accounts_player AS player ON player.id = player_id"
+        found = self._run(f"SELECT {rank}, {PUBLIC}, {', '.join(self._columns)} FROM {with_players} {rest}", *values)
+        return [Ranked(row[0], PublicPlayer.of(*row[1:5]), tuple(row[5:])) for row in found]
+
+    def _run(self, statement: str, *values: Any) -> list[Any]:
+        return sql.run(f"{self._listed} {statement}", [*self._values, *values])
+
+
+def _count(condition: str) -> str:
+    return f"(SELECT COUNT(*) FROM listed WHERE {condition})"

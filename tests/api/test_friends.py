@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Friendship, Player
-from accounts.services.social import player_search, sanctions
+from accounts.services.social import friends, player_search, sanctions
 from common import limits
 from common.api.paging import NEWEST
 from games.models import Standing
@@ -186,7 +186,7 @@ def test_more_friends_take_no_more_queries(api, ana):
         with CaptureQueriesContext(connection) as made:
             stored_friends.page(ana.id, None, NEWEST, 20)
             player_search.search(ana.id, "friend", 20)
-            leaderboards.FriendsBoard("boxes_shut", "all", ana.id).page(20)
+            leaderboards.Board("boxes_shut", "all", friends.circle(ana.id)).page(20)
         return len(made)
 
     counts = []
@@ -194,7 +194,7 @@ def test_more_friends_take_no_more_queries(api, ana):
         befriend(ana, friend := api.register(f"friend{number}"))
         Standing.objects.filter(player_id=friend.id).update(boxes_shut=1)
         counts.append(queries())
-    assert counts == [6, 6, 6]
+    assert counts == [5, 5, 5]
 
 
 def test_export_and_erasure_cover_friends(ana, bia):

@@ -33,13 +33,9 @@ def among(player: str, others: Collection[str]) -> set[str]:
     return {*map(str, of(player, FRIEND).filter(other__id__in=others).values_list("other_id", flat=True))}
 
 
-def ranked(player: str) -> QuerySet[Friendship]:
-    """The friends whom a ranking may list."""
-    return of(player, FRIEND).exclude(other__in=Player.objects.banned())
-
-
-def circle(player: str) -> list[UUID]:
-    return [UUID(player), *ranked(player).values_list("other_id", flat=True)]
+def circle(player: str) -> list[str]:
+    """The player and their friends."""
+    return [player, *map(str, of(player, FRIEND).values_list("other_id", flat=True))]
 
 
 @transaction.atomic(savepoint=False)

@@ -17,7 +17,7 @@ from common.api.views import answer
 from common.runtime import lanes
 from games.api import account
 from games.api.commands import KEY_PARAMETER, CommandView, command_operation
-from games.contests import daily, hosting, playing, present, shapes
+from games.contests import hosting, playing, present, shapes
 from games.contests.models import Contest
 from games.contests.standings import Standings
 
@@ -30,8 +30,7 @@ class DailyView(PublicView):
     )
     def get(self, request: Request) -> HttpResponse:
         """A future day, or a past one that nobody opened, is 404."""
-        shown = present.show(daily.of(self.read_query(shapes.DailyQuery).get("date")), self.viewer)
-        return answer(shown | ({"streak": daily.streak(self.viewer)._asdict()} if self.viewer else {}))
+        return answer(present.show_daily(self.read_query(shapes.DailyQuery).get("date"), self.viewer))
 
 
 class ListView(CommandView):

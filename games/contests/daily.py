@@ -3,7 +3,6 @@
 from datetime import date, datetime, timedelta
 from operator import itemgetter
 from typing import NamedTuple
-from uuid import UUID
 
 from django.db import transaction
 
@@ -12,8 +11,8 @@ from common.days import DAY, date_at, midnight
 from common.db import locks
 from common.errors import NotFound
 from common.runtime.jobs.kinds import Steps, periodic
-from games.contests import hosting
-from games.contests.models import Contest, ContestKind, Entrant
+from games.contests import hosting, store
+from games.contests.models import Contest, ContestKind
 from games.engine.rules import Rules
 
 BOARDS = 3
@@ -43,12 +42,9 @@ def today() -> Contest:
         return _running(now) or _open(now)
 
 
-def streak(player: str) -> Streak:
-    """A day that staff cancelled, one on which no server ran, and today until it ends, break no streak."""
-    current, span = today(), ("starts_at", "ends_at", "off_since")
-    finished = Entrant.objects.filter(player_id=UUID(player), boards=BOARDS, contest__kind=ContestKind.DAILY)
-    done = {*finished.values_list(*(f"contest__{column}" for column in span))}
-    spared = {*_dailies.filter(cancelled_at__isnull=False).values_list(*span)}
+def streak(player: str, current: Contest) -> Streak:
+    """A day that staff cancelled, one on which no server ran, and the `current` one until it ends, break no streak."""
+    done, spared = store.days_of(player, BOARDS)
     days, best, last_end = 0, 0, None
     # By times and not dates, since a change of zone may skip a date.
     for day in sorted({*done, *spared, (current.starts_at, current.ends_at, current.off_since)}, key=itemgetter(0)):
@@ -66,19 +62,14 @@ def open_today() -> Steps:
     yield
 
 
-def _latest(now: datetime) -> Contest | None:
-    """A server whose clock is or was ahead may have made later ones."""
-    return _dailies.filter(starts_at__lte=now).order_by("-starts_at").first()
-
-
 def _running(now: datetime) -> Contest | None:
-    return latest if (latest := _latest(now)) and now < latest.ends_at else None
+    return latest if (latest := store.latest_daily(now)) and now < latest.ends_at else None
 
 
 def _open(now: datetime) -> Contest:
     day = date_at(now)
     starts_at, off_since = midnight(day), None
-    if (last := _latest(now)) and last.date:
+    if (last := store.latest_daily(now)) and last.date:
         following = max(date_at(last.ends_at), last.date + DAY)
         # After a change of zone, the part of a day that is left over joins the next, so nobody can miss it.
         if midnight(following) < last.ends_at:

@@ -14,7 +14,7 @@ from common import ids, limits, times
 from common.db import locks
 from common.errors import Invalid, NotFound, Problem, RateLimited
 from games import models
-from games.contests import closing
+from games.contests import closing, store
 from games.contests.models import Contest, ContestKind, Entrant
 from games.engine import dice
 from games.engine.events import Json, as_stored
@@ -36,9 +36,9 @@ class ContestClosed(Problem):
 
 
 def find(contest_id: str) -> Contest:
-    if (contest := Contest.objects.filter(id=contest_id).first()) is None:
+    if not (found := store.contests([contest_id])):
         raise NotFound
-    return contest
+    return found[0]
 
 
 def public() -> QuerySet[Contest]:

@@ -4,9 +4,8 @@ from accounts.services.social import friends
 from common.db import sql
 from common.errors import Problem, Unauthenticated, Unavailable, gettext_noop
 from common.times import stamp
-from games import models
 from games.contests import hosting, store
-from games.contests.models import Board, Contest
+from games.contests.models import Contest
 from games.engine import lobby
 from games.engine.events import ContestBoard
 from games.services import commands, present
@@ -31,9 +30,10 @@ def play(sender: Sender, contest_id: str) -> Outcome:
         # Their devices take turns at this lock, and so does the start of a merge.
         if not friends.lock(sender.player):
             raise Unauthenticated
-        _check_no_board_is_on_its_way(contest, sender.player)
+        if store.has_a_board_on_its_way(contest.id, sender.player):
+            raise Unavailable(gettext_noop("Your guest's matches are still being moved. Try again in a moment."))
         last = next(reversed(store.boards([contest_id], [sender.player])), None)
-        if last and (match := log.load(str(last.match_id)).match).status == "playing":
+        if last and last.status == "playing" and (match := log.load(str(last.match_id)).match).status == "playing":
             return Outcome.of(match, present.show(match))
         if (number := last.number + 1 if last else 1) > contest.boards:
             raise ContestDone
@@ -46,9 +46,3 @@ def _check_open(contest: Contest) -> None:
         raise hosting.ContestClosed(gettext_noop("The contest starts at %(time)s."), time=stamp(contest.starts_at))
     if contest.status != "open":
         raise hosting.ContestClosed
-
-
-def _check_no_board_is_on_its_way(contest: Contest, player: str) -> None:
-    merging = models.Merge.objects.filter(player_id=player, ended_at=None).values("guest_id")
-    if Board.objects.filter(contest=contest, player_id__in=merging).exists():
-        raise Unavailable(gettext_noop("Your guest's matches are still being moved. Try again in a moment."))

@@ -3,13 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from datetime import date
 
 from django.conf import settings
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
 from common.times import stamp
-from games.contests import standings, store
+from games.contests import daily, standings, store
 from games.contests.models import Board, Contest
 from games.contests.scoring import PLACES
 from games.engine import dice
@@ -23,6 +24,11 @@ _UNPLAYED = "⬜"
 
 def show(contest: Contest, viewer: str | None) -> Json:
     return show_many([contest], viewer)[0]
+
+
+def show_daily(day: date | None, viewer: str | None) -> Json:
+    shown = show(contest := daily.of(day), viewer)
+    return shown | {"streak": daily.streak(viewer, daily.today() if day else contest)._asdict()} if viewer else shown
 
 
 def show_many(contests: Sequence[Contest], viewer: str | None) -> list[Json]:
@@ -56,7 +62,7 @@ def _shown(contest: Contest, players: int, mine: Json | None) -> Json:
 
 
 def names(ids: Collection[str]) -> dict[str, str]:
-    return {str(contest.id): str(contest) for contest in Contest.objects.filter(id__in=ids)}
+    return {str(contest.id): str(contest) for contest in store.contests(ids)}
 
 
 def _mine(contest: Contest, rank: int | None, boards: Sequence[Board]) -> Json:

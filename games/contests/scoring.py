@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
-from accounts.models import Player
 from common.db import sql
 from common.db.sql import Row
+from games.contests import store
 from games.contests.models import Board, Contest, Entrant
 from games.engine import decide
 from games.engine.draft import Draft
@@ -99,10 +99,8 @@ def _recount(contest: UUID, players: Collection[UUID]) -> None:
 
 def _expected(contest: UUID, players: Collection[UUID]) -> list[Row]:
     finished: dict[UUID, list[tuple[int, float]]] = defaultdict(list)
-    here = Exists(Player.objects.filter(id=OuterRef("player_id")))
-    boards = Board.objects.filter(here, contest_id=contest, player_id__in=players)
-    for player, score, lost in boards.values_list("player_id", "score", "lost"):
-        finished[player] += [] if score is None or lost is None else [(score, lost)]
+    for player, score, lost in store.scores(contest, [*map(str, players)]):
+        finished[UUID(player)] += [] if score is None or lost is None else [(score, lost)]
     return [
         {"contest_id": contest, "player_id": player, "boards": len(scored), "total": sum(score for score, _ in scored)}
         | {"lost": round(math.fsum(lost for _, lost in scored), PLACES)}

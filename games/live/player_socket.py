@@ -24,6 +24,7 @@ from games.live.send_queue import encode
 from games.live.sockets import Socket
 from games.services import present, queries, updates
 from games.services.updates import Update
+from games.store import lookups
 from games.store.log import Unreadable
 
 # How much older than its commit a change may be dated, by a slow transaction or another server's clock.
@@ -204,7 +205,7 @@ class PlayerSockets:
 
 
 def _lately(players: list[str], since: datetime) -> tuple[list[tuple[str, str]], list[tuple[str, str, int]]]:
-    return notice_store.arrivals(players, since), updates.changes_for(players, since)
+    return notice_store.arrivals(players, since), lookups.changed(players, since)
 
 
 player_sockets = PlayerSockets()

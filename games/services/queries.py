@@ -13,10 +13,10 @@ from games import models
 from games.engine import lobby, refusals
 from games.engine.events import Entry, Event, Json, PlayerMerged, SeatDeclined, SeatLeft, format_of
 from games.engine.evolve import replay
-from games.engine.state import UNFINISHED, Match
+from games.engine.state import Match
 from games.services import present
 from games.services.updates import Outcome
-from games.store import heartbeat, invites, log
+from games.store import heartbeat, invites, log, lookups
 
 
 def visible(viewer: str | None, match_id: str) -> Match:
@@ -156,8 +156,7 @@ def latest_solo_logs(player: str, most: int) -> dict[str, list[Entry]]:
 
 
 def unfinished(player: str) -> list[Match]:
-    mine = participations(player, None).filter(status__in=UNFINISHED).order_by("-created_at", "-match_id")
-    return matches_of([row.match for row in mine])
+    return matches_of(lookups.unfinished(player))
 
 
 def awaiting(player: str) -> QuerySet[models.Match]:

@@ -1,13 +1,11 @@
 """Tell every process of a change to a match: its watchers get an `Update`, and its players its new version."""
 
-from collections.abc import Collection, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import orjson
 
 from common import times
-from games import models
 from games.engine.events import Entry, Json
 from games.engine.state import Match
 
@@ -60,10 +58,3 @@ class Update(NamedTuple):
         head, _, frame = message.partition("\n")
         after, version, audience, members = orjson.loads(head)[:4]
         return cls(after, version, audience, members, frame)
-
-
-def changes_for(players: Collection[str], after: datetime) -> list[tuple[str, str, int]]:
-    """What the players' topics have carried, as (player, match, version)."""
-    rows = models.Participant.objects.filter(player_id__in=players, changed_at__gte=after)
-    found = rows.values_list("player_id", "match_id", "match__version")
-    return [(str(player), str(match_id), version) for player, match_id, version in found]

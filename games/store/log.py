@@ -6,11 +6,10 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import lru_cache, reduce
 from itertools import groupby
+from operator import itemgetter
 from uuid import UUID
 
 import orjson
-from django.db.models import TextField
-from django.db.models.functions import Cast
 
 from common.db import sql
 from common.errors import NotFound, Unavailable, gettext_noop
@@ -23,6 +22,7 @@ from games.store import cache
 from games.store.cache import Stored
 
 _ENTRIES = "SELECT seq, at, type, data FROM games_event WHERE match_id = %s AND seq > %s AND seq <= %s ORDER BY seq"
+_IN_ORDER = "ORDER BY event.match_id, seq"
 _LAST_SEQ = 2**31 - 1
 # More events than this are not read on a thread that moves need.
 LONG = 1000
@@ -47,10 +47,9 @@ def entries(match_id: str, after: int = 0, until: int = _LAST_SEQ) -> list[Entry
 def logs(match_ids: Collection[str], types: Collection[str] = ()) -> dict[str, list[Entry]]:
     """Of those that can be read. With `types`, they hold only events of those."""
     found = {}
-    events = models.Event.objects.filter(match_id__in=match_ids).order_by("match_id", "seq")
-    events = events.filter(type__in=types) if types else events
-    rows = events.values_list("match_id", "seq", "at", "type", Cast("data", TextField()))
-    for match_id, log in groupby(rows, lambda row: str(row[0])):
+    of_types = f"AND type IN ({sql.marks(len(types))})" if types else ""
+    statement = f"SELECT {{id}}, seq, at, type, data FROM games_event AS event WHERE {{among}} {of_types} {_IN_ORDER}"
+    for match_id, log in groupby(sql.by_ids(statement, "match_id", match_ids, *types), itemgetter(0)):
         with suppress(Unreadable), _reading(match_id):
             found[match_id] = [_entry(*row[1:]) for row in log]
     return found
@@ -66,8 +65,7 @@ def replayed(found: Mapping[str, Sequence[Entry]]) -> Iterator[Match]:
 
 
 def secrets(match_ids: Collection[str]) -> dict[str, bytes]:
-    rows = models.Secret.objects.filter(match_id__in=match_ids).values_list("match_id", "dice")
-    return {str(match_id): bytes(secret) for match_id, secret in rows}
+    return dict(sql.by_ids("SELECT {id}, dice FROM games_secret WHERE {among}", "match_id", match_ids))
 
 
 def load(match_id: str) -> Stored:

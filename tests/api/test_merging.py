@@ -13,12 +13,12 @@ from games.admin import story
 from games.api.records import verify_record
 from games.engine.audit import Discrepancy
 from games.engine.events import TYPES
-from games.services import commands, queries, updates
+from games.services import commands, queries
 from games.services.account import merge as merging
 from games.services.commands import Sender
 from games.services.lobby import seating
 from games.services.play import moderation
-from games.store import log
+from games.store import log, lookups
 from tests.support.challenges import challenge
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, invalid, ok, play_out, refused
 from tests.support.contests import begin, host
@@ -117,7 +117,7 @@ def test_a_merge_moves_no_deadline_and_no_claim(ana, bia, owner, clock):
     assert dict(models.Match.objects.values_list("id", "due_at")) == due
     assert owner.fetch(timed)["turn"] == timed["turn"]
     # A stream that lost the broadcasts finds them here.
-    assert len(updates.changes_for([owner.id], began)) == 3
+    assert len(lookups.changed([owner.id], began)) == 3
     clock.run(DAY)
     assert bia.do(claimed, "claim")["status"] == "finished"
     assert clock.run(27 * DAY).fetch(idle)["status"] == "cancelled"

@@ -15,5 +15,5 @@ def test_a_week_of_dailies_and_a_tournament(api, clock):
     call_command("verify")
     days = [ok(api.get("/daily", date=f"2030-01-{day}")) for day in range(25, 32)]
     assert [(day["status"], len(standings(api, day))) for day in days] == [("ended", 2)] * 6 + [("open", 2)]
-    assert daily.streak(str(Player.objects.get(name=demo.NAMES[0]).id)) == (7, 7)
+    assert daily.streak(str(Player.objects.get(name=demo.NAMES[0]).id), daily.today()) == (7, 7)
     assert len(standings(api, {"id": Contest.objects.get(kind="unlisted").id})) == 3

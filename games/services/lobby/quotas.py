@@ -7,12 +7,13 @@ from common import limits
 from common.errors import RateLimited, gettext_noop
 from games import models
 from games.engine.state import UNFINISHED
+from games.store import lookups
 
 
 def check_room(player: str) -> None:
-    unfinished = models.Participant.objects.filter(player_id=player, status__in=UNFINISHED)
-    if not settings.RATE_LIMITS or unfinished.count() < limits.UNFINISHED_MATCHES:
+    if not settings.RATE_LIMITS or lookups.count_unfinished(player) < limits.UNFINISHED_MATCHES:
         return
+    unfinished = models.Participant.objects.filter(player_id=player, status__in=UNFINISHED)
     # The host of a rematch that another has offered has not agreed to it yet.
     held = Exists(models.HeldSeat.objects.filter(player_id=player, match_id=OuterRef("match_id")))
     if unfinished.exclude(held).count() >= limits.UNFINISHED_MATCHES:

@@ -1,0 +1,30 @@
+"""Find a player's matches. Every visit does, so these queries are written by hand."""
+
+from collections.abc import Collection
+from datetime import datetime
+from uuid import UUID
+
+from common.db import sql
+from games import models
+
+_UNFINISHED = "player_id = %s AND games_participant.status IN ('waiting', 'playing')"
+_NEWEST_FIRST = "ORDER BY games_match.created_at DESC, id DESC"
+_CHANGED = """
+SELECT {id}, match_id, version FROM games_participant JOIN games_match ON id = match_id
+WHERE {among} AND changed_at >= %s
+"""
+
+
+def unfinished(player: str) -> list[models.Match]:
+    rest = f"JOIN games_participant ON match_id = id WHERE {_UNFINISHED} {_NEWEST_FIRST}"
+    return sql.select(models.Match, rest, UUID(player))
+
+
+def count_unfinished(player: str) -> int:
+    return sql.run(f"SELECT COUNT(*) FROM games_participant WHERE {_UNFINISHED}", [UUID(player)])[0][0]
+
+
+def changed(players: Collection[str], since: datetime) -> list[tuple[str, str, int]]:
+    """What the players' topics have carried, as (player, match, version)."""
+    rows = sql.by_ids(_CHANGED, "player_id", players, since)
+    return [(player, sql.as_id(match_id), version) for player, match_id, version in rows]

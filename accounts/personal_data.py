@@ -12,6 +12,7 @@ from accounts import data_registry, present
 from accounts.data_registry import PersonalData
 from accounts.models import (
     Block,
+    Change,
     Device,
     Friendship,
     Identity,
@@ -173,8 +174,14 @@ data_registry.register(
         PersonalData(
             [Friendship],
             export=_export_friends,
-            erase=lambda player: Friendship.objects.filter(Q(player=player) | Q(other=player)).delete(),
+            erase=lambda player: friends.remove(Friendship.objects.filter(Q(player=player) | Q(other=player))),
             merge=friends.merge,
+        ),
+        PersonalData(
+            [Change],
+            export="These only say that something has changed, and last minutes.",
+            erase=lambda player: Change.objects.filter(player_id=player.id).delete(),
+            merge="What the merge changes makes new ones.",
         ),
         PersonalData(
             [Report],

@@ -19,6 +19,11 @@ SELECT {id}, banned_at, banned_until, ban_reason
 FROM accounts_device AS device JOIN accounts_player AS player ON player.id = device.player_id
 WHERE {among} AND player.deleted_at IS NULL
 """
+_OWN_CHANGES = "SELECT {id}, id, what FROM accounts_change WHERE {among} AND created_at >= %s AND what != 'activity'"
+_FRIENDS_CHANGES = """
+SELECT {id}, id, 'friends' FROM accounts_friendship AS own JOIN accounts_change AS theirs ON theirs.player_id = other_id
+WHERE {among} AND state = 'friend' AND created_at >= %s AND what = 'activity'
+"""
 PUBLIC = "player.id, player.name, player.username, player.is_guest"
 # Its one value is the time.
 NOT_BANNED = """player_id NOT IN (
@@ -94,3 +99,10 @@ def lock(players: Collection[str]) -> set[str]:
 def count_friendships(player: str, state: str) -> int:
     statement = "SELECT COUNT(*) FROM accounts_friendship WHERE player_id = %s AND state = %s"
     return sql.run(statement, [UUID(player), state])[0][0]
+
+
+def changes(players: Collection[str], since: datetime) -> list[tuple[str, str, str]]:
+    """As (player, change id, kind)."""
+    own = sql.by_ids(_OWN_CHANGES, "player_id", players, since)
+    theirs = sql.by_ids(_FRIENDS_CHANGES, "own.player_id", players, since)
+    return [(player, sql.as_id(change), what) for player, change, what in own + theirs]

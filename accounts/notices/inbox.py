@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext_noop
@@ -13,6 +14,7 @@ from accounts import store as accounts
 from accounts.notices import store, types, wording
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
+from accounts.services import changes
 from common import ids, times
 from common.api.paging import Place
 from common.errors import Invalid
@@ -50,13 +52,15 @@ def unread(player: str) -> int:
     return store.count_unread(player, times.now() - KEPT)
 
 
+@transaction.atomic
 def mark_read(player: str, until: str | None = None) -> None:
     entries = of(player).filter(is_read=False)
     if until:
         if (last := InboxEntry.objects.filter(recipient_id=player, id=until).first()) is None:
             raise Invalid({"until": [gettext_noop("Your inbox has no such notice.")]})
         entries = entries.filter(Q(created_at__lt=last.created_at) | Q(created_at=last.created_at, id__lte=last.id))
-    entries.update(is_read=True)
+    if entries.update(is_read=True):
+        changes.note("inbox", [player])
 
 
 def show(entries: Sequence[InboxEntry], language: str | None = None) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ from accounts.data_registry import PersonalData
 from accounts.models import Player
 from accounts.notices import inbox, types
 from accounts.notices.models import InboxEntry, Interaction, PushDelivery
+from accounts.services import changes
 from common.db.chunks import pages_of
 
 
@@ -25,7 +26,15 @@ def _erased_with_player() -> list[str]:
 def _erase_inbox(player: Player) -> None:
     """Other players keep what they were told of a match, which holds only the id."""
     InboxEntry.objects.filter(recipient_id=player.id).delete()
-    InboxEntry.objects.filter(player_id=player.id, type__in=_erased_with_player()).delete()
+    sent = InboxEntry.objects.filter(player_id=player.id, type__in=_erased_with_player())
+    changes.note("inbox", sent.values_list("recipient_id", flat=True))
+    sent.delete()
+
+
+def _merge_inbox(guest: Player, player: Player) -> None:
+    told = InboxEntry.objects.filter(player_id=guest.id).values_list("recipient_id", flat=True)
+    changes.note("inbox", [player.id, *told.distinct()])
+    _merge(InboxEntry, guest, player)
 
 
 def _merge(model: type[InboxEntry | Interaction], guest: Player, player: Player) -> None:
@@ -54,7 +63,7 @@ def _merge_pushes(guest: Player, player: Player) -> None:
 data_registry.register(
     "notices",
     [
-        PersonalData([InboxEntry], _export_inbox, _erase_inbox, partial(_merge, InboxEntry)),
+        PersonalData([InboxEntry], _export_inbox, _erase_inbox, _merge_inbox),
         PersonalData(
             [Interaction], "These last two days, and repeat notices.", _erase_interactions, partial(_merge, Interaction)
         ),

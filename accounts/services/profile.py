@@ -8,6 +8,7 @@ from django.utils.translation import gettext_noop
 from accounts import store
 from accounts.errors import LastWayIn, UsernameTaken
 from accounts.models import Player
+from accounts.services import changes
 from accounts.services.auth import devices
 from accounts.services.auth.devices import Caller
 from accounts.services.auth.passwords import WrongPassword, require_password
@@ -47,21 +48,22 @@ def update(
             raise WrongPassword
         if password is None and email not in (None, player.latest_email):
             require_password(player, None)
-        if name and name != player.name:
-            player.name, player.chose_name = name, True
-        if accepted_terms not in (None, player.accepted_terms):
-            player.accepted_terms, player.accepted_terms_at = accepted_terms, times.now()
-        if muted is not None:
-            player.muted = sorted(set(muted))
-        player.language = language or player.language
-        player.challenges_from = challenges_from or player.challenges_from
-        player.save()
-        if username and username != player.username:
-            _give_username(player, username)
-        if email == "" and _has_only_an_address(player):
-            raise LastWayIn
-        if email is not None:
-            email_addresses.claim(player, email)
+        with changes.watching(player):
+            if name and name != player.name:
+                player.name, player.chose_name = name, True
+            if accepted_terms not in (None, player.accepted_terms):
+                player.accepted_terms, player.accepted_terms_at = accepted_terms, times.now()
+            if muted is not None:
+                player.muted = sorted(set(muted))
+            player.language = language or player.language
+            player.challenges_from = challenges_from or player.challenges_from
+            player.save()
+            if username and username != player.username:
+                _give_username(player, username)
+            if email == "" and _has_only_an_address(player):
+                raise LastWayIn
+            if email is not None:
+                email_addresses.claim(player, email)
     return player
 
 

@@ -4,7 +4,9 @@ from typing import Any
 
 from django.conf import settings
 
+from accounts.services import changes
 from common.api.parsing import Json
+from common.api.schema import KNOWN_VALUES
 from games.live.match_socket import COMMANDS
 
 _CLOSING = """A token goes in the `Authorization` header or, from a browser, as the subprotocols `bearer` and the token.
@@ -24,7 +26,7 @@ def document(schemas: Json) -> Json:
     messages = _server_messages(schemas) | {name: _command(name, schemas) for name in COMMANDS}
     watching, following = (
         ["update", "presence", "heartbeat", "ack", "error"],
-        ["matches", "match", "notice", "heartbeat", "error"],
+        ["matches", "match", "notice", "changed", "heartbeat", "error"],
     )
     scheme, host = settings.PUBLIC_URL.split("://")
     after = {"type": "integer", "minimum": 0, "description": "The last seq that you have."}
@@ -81,6 +83,11 @@ def _server_messages(schemas: Json) -> Json:
         _message("matches", "The first frame: my unfinished matches.", {"matches": {"type": "array", "items": match}}),
         _message("match", "One of my matches has changed.", {"match": match}),
         _message("notice", "A new notice in my inbox.", {"notice": _ref("components/schemas", "Notice")}),
+        _message(
+            "changed",
+            "Something of mine has changed, on any device. Read it again.",
+            {"what": _TEXT | {KNOWN_VALUES: [*changes.KINDS]}},
+        ),
     ]
     return {message["name"]: message for message in messages}
 

@@ -1,16 +1,19 @@
-"""Follow all of one player's matches, and their inbox."""
+"""Follow all of one player's matches, their inbox, and what else of theirs changes."""
 
 import asyncio
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 import orjson
 from cachetools import LRUCache
 
+from accounts import store
 from accounts.notices import inbox
 from accounts.notices import store as notice_store
+from accounts.services import changes
 from common import times
 from common.api.parsing import Json
 from common.db.chunks import batches
@@ -66,14 +69,18 @@ class PlayerSocket(Socket):
         self.told: LRUCache[str, bool] = LRUCache(MOST_NOTICES)
         self.new_matches: set[str] = set()
         self.new_notices: set[str] = set()
+        # The ids of the changes that it has heard of, and the kinds that are still to be sent.
+        self.heard: LRUCache[str, bool] = LRUCache(256)
+        self.changed: set[str] = set()
         self.reading: asyncio.Task[None] | None = None
         self.opened = False
         self.player = self.caller.player
         player_sockets.add(self)
-        old_notices, old_changes, matches = await self.run(self._load)
+        old, matches = await self.run(self._load)
         self.send_queue.put(encode({"type": "matches", "matches": matches}))
-        self.told.update((notice, True) for _, notice in old_notices)
-        self.known.update((match_id, version) for _, match_id, version in old_changes)
+        self.told.update((notice, True) for _, notice in old.notices)
+        self.known.update((match_id, version) for _, match_id, version in old.matches)
+        self.heard.update((change, True) for _, change, _ in old.changes)
         for match in matches:
             self._follow(match)
         self.opened = True
@@ -103,8 +110,18 @@ class PlayerSocket(Socket):
             self.new_notices.add(notice)
             self.read()
 
+    def hear_of_change(self, change: str, what: str) -> None:
+        """It is sent by the next `read`, so that many of one kind make one frame."""
+        if change not in self.heard:
+            self.heard[change] = True
+            self.changed.add(what)
+
     def read(self) -> None:
-        if (self.new_matches or self.new_notices) and self.opened and self.reading is None:
+        if not self.opened:
+            return
+        while self.changed:
+            self._say_changed(self.changed.pop())
+        if (self.new_matches or self.new_notices) and self.reading is None:
             self.reading = tasks.spawn(self._read())
 
     def tell(self, match: Json) -> None:
@@ -115,6 +132,9 @@ class PlayerSocket(Socket):
         if interest := self.interests.pop(match_id, None):
             interest.room.followers.discard(interest)
             hub.leave_room(interest.room)
+
+    def _say_changed(self, what: str) -> None:
+        self.send_queue.put(encode({"type": "changed", "what": what}))
 
     def _follow(self, match: Json) -> None:
         self.known[match["id"]] = match["version"]
@@ -147,6 +167,8 @@ class PlayerSocket(Socket):
         unsent = [notice for notice in heard if notice not in self.told]
         for notice in await self.run(self._show_notices, unsent):
             self.send_queue.put(encode({"type": "notice", "notice": notice}))
+        if unsent:
+            self._say_changed("inbox")
         self.told.update((notice, True) for notice in heard)
         self.new_notices.difference_update(heard)
 
@@ -154,9 +176,9 @@ class PlayerSocket(Socket):
         entries = inbox.of(self.player).filter(id__in=ids).order_by("created_at", "id")
         return inbox.show([*entries], languages.asked_for(self.header(b"accept-language") or ""))
 
-    def _load(self) -> tuple[list[tuple[str, str]], list[tuple[str, str, int]], list[Json]]:
-        """The first two came before the socket, and must not be sent when the next polls find them."""
-        return *_lately([self.player], times.now() - 2 * LATENESS), present.show_many(queries.unfinished(self.player))
+    def _load(self) -> tuple["Lately", list[Json]]:
+        """The first came before the socket, and must not be sent when the next polls find it."""
+        return _lately([self.player], times.now() - 2 * LATENESS), present.show_many(queries.unfinished(self.player))
 
 
 class PlayerSockets:
@@ -173,6 +195,7 @@ class PlayerSockets:
         if socket.player not in self._of:
             bus.subscribe(updates.player_topic(socket.player), partial(self._hear_of_match, socket.player))
             bus.subscribe(inbox.topic(socket.player), partial(self._hear_of_notice, socket.player))
+            bus.subscribe(changes.topic(socket.player), partial(self._hear_of_change, socket.player))
         self._of.setdefault(socket.player, set()).add(socket)
 
     def remove(self, socket: PlayerSocket) -> None:
@@ -181,6 +204,7 @@ class PlayerSockets:
             del self._of[socket.player]
             bus.unsubscribe(updates.player_topic(socket.player))
             bus.unsubscribe(inbox.topic(socket.player))
+            bus.unsubscribe(changes.topic(socket.player))
 
     def _hear_of_match(self, player: str, message: str) -> None:
         for socket in self._of.get(player, ()) if message else ():
@@ -191,21 +215,37 @@ class PlayerSockets:
         for socket in self._of.get(player, ()) if message else ():
             socket.hear_of_notice(message.split()[0])
 
+    def _hear_of_change(self, player: str, message: str) -> None:
+        for socket in self._of.get(player, ()) if message else ():
+            socket.hear_of_change(*message.split()[:2])
+            socket.read()
+
     async def _poll(self) -> None:
         now = times.now()
         for batch in batches([*self._of]):
-            notices, changes = await lanes.run(_lately, batch, self._polled_at - LATENESS, lane=lanes.UPKEEP)
-            for player, notice in notices:
+            found = await lanes.run(_lately, batch, self._polled_at - LATENESS, lane=lanes.UPKEEP)
+            for player, notice in found.notices:
                 self._hear_of_notice(player, notice)
-            for player, match_id, version in changes:
+            for player, match_id, version in found.matches:
                 self._hear_of_match(player, f"{match_id} {version}")
+            for player, change, what in found.changes:
+                for socket in self._of.get(player, ()):
+                    socket.hear_of_change(change, what)
         self._polled_at = now
         for socket in chain(*self._of.values()):
             socket.read()
 
 
-def _lately(players: list[str], since: datetime) -> tuple[list[tuple[str, str]], list[tuple[str, str, int]]]:
-    return notice_store.arrivals(players, since), lookups.changed(players, since)
+class Lately(NamedTuple):
+    """Each row begins with its player."""
+
+    notices: list[tuple[str, str]]
+    matches: list[tuple[str, str, int]]
+    changes: list[tuple[str, str, str]]
+
+
+def _lately(players: list[str], since: datetime) -> Lately:
+    return Lately(notice_store.arrivals(players, since), lookups.changed(players, since), store.changes(players, since))
 
 
 player_sockets = PlayerSockets()

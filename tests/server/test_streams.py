@@ -155,3 +155,30 @@ def test_my_stream_brings_each_new_notice_once_in_my_language(server, ana, bia):
             f"from accounts.services.social import friends; friends.ask({server.api.guest('Dora').id!r}, {ana.id!r})"
         )
         assert phone.next()["notice"]["title"] == "Dora quer fazer amizade com você"
+
+
+def test_my_stream_says_what_has_changed_on_any_device_or_server(server, ana, bia):
+    def changed(socket, count):
+        return sorted(socket.next("changed")["what"] for _ in range(count))
+
+    ok(ana.patch("/me", {"name": "Before the socket"}))
+    with ana.socket("/ws/v1/me") as socket:
+        socket.next()
+        ok(bia.request("PUT", f"/me/friends/{ana.id}"))
+        assert changed(socket, 2) == ["friends", "inbox"]
+        ok(ana.post("/me/inbox/read"), 204)
+        assert changed(socket, 1) == ["inbox"]
+        match = bia.create(ME, OPEN | {"for": ana.id})
+        assert changed(socket, 2) == ["challenges", "inbox"]
+        # Only a poll finds what another process did. It must not find the rest again.
+        server.shell(
+            "from games.services import commands; from games.services.lobby import seating;"
+            f"seating.leave(commands.Sender({bia.id!r}), {match['id']!r})"
+        )
+        assert changed(socket, 1) == ["challenges"]
+        ok(ana.request("PUT", f"/me/friends/{bia.id}"))
+        assert changed(socket, 1) == ["friends"]
+        bia.create(visibility="public")
+        assert changed(socket, 1) == ["friends"]
+        ok(ana.patch("/me", {"name": "Aninha"}))
+        assert changed(socket, 1) == ["me"]

@@ -190,7 +190,7 @@ class Socket:
     def next(self, *kinds):
         """The next frame of these types, or of any that is not background noise."""
         for frame in self._reading():
-            if frame["type"] in kinds if kinds else frame["type"] not in ("presence", "heartbeat"):
+            if frame["type"] in kinds if kinds else frame["type"] not in ("presence", "heartbeat", "changed"):
                 return frame
 
     def until(self, version):

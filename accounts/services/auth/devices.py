@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from accounts import signals, store
 from accounts.errors import Banned
 from accounts.models import Device, Identity, Player
-from accounts.services import push_tokens
+from accounts.services import changes, push_tokens
 from accounts.services.auth.tokens import hash_token, new_token
 from common import times
 from common.db import commits, sql
@@ -42,6 +42,7 @@ class Session(NamedTuple):
 def open_session(player: Player, device_name: str = "", identity: Identity | None = None) -> Session:
     """Add a device to a locked player. It never fails for lack of room: the least recently seen is signed out."""
     remove(player.devices.order_by("-last_seen", "-created_at")[MOST_DEVICES - 1 :])
+    changes.note_activity([player.id])
     return add(player, device_name, identity)
 
 
@@ -71,6 +72,7 @@ def authenticate(token: str, even_if_banned: bool = False) -> Caller:
         # A database that cannot store can still be read.
         with suppress(*OUTAGES), commits.safe_to_repeat():
             Device.objects.filter(id=owner.device).update(last_seen=times.now())
+            changes.note_activity([owner.player])
     return Caller(owner.player, owner.device)
 
 
@@ -100,7 +102,8 @@ def update(caller: Caller, device: str, **changes: str) -> Device:
 @transaction.atomic
 def revoke(devices: QuerySet[Device]) -> None:
     """Sign these devices out."""
-    signals.signed_out.send(Device, players=remove(devices))
+    changes.note_activity(players := remove(devices))
+    signals.signed_out.send(Device, players=players)
 
 
 def remove(devices: QuerySet[Device]) -> set[str]:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_noop
 
 from accounts.errors import BadCredentials, LastWayIn
 from accounts.models import Device, Identity, Player
+from accounts.services import changes
 from accounts.services.auth import devices, openid, revocation
 from accounts.services.auth.devices import Caller
 from accounts.services.auth.passwords import WrongPassword, is_current, require_password
@@ -54,6 +55,7 @@ def unlink(caller: Caller, provider: str, id_token: str | None = None, password:
             for identity in chosen:
                 devices.revoke(_signed_in_with(identity).exclude(id=caller.device))
             revocation.remove(player.identities.filter(id__in=[identity.id for identity in chosen]))
+            changes.note("me", [player.id])
     except BadCredentials as refusal:
         raise Invalid({"id_token": [refusal.detail]}) from refusal
 

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from accounts.models import Player
+from accounts.services import changes
 from accounts.services.auth import devices, revocation
 from accounts.services.mail import mailer
 from common import limits
@@ -61,6 +62,8 @@ def change(player: Player, device: str, password: str, current: str | None = Non
             raise WrongPassword("current")
         devices.require_signed_in(device)
         store(player, keeping=device)
+        if not checked.has_usable_password():
+            changes.note("me", [player.id])
 
 
 def reset(token: str, password: str) -> None:

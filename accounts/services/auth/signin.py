@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 
 from accounts.errors import BadCredentials, IdentityTaken, UsernameTaken
 from accounts.models import Identity, Player
+from accounts.services import changes
 from accounts.services.auth import devices, identities, openid, revocation
 from accounts.services.auth.devices import Caller
 from accounts.services.auth.passwords import WrongPassword, is_current, require_password, set_password
@@ -68,14 +69,15 @@ def register(
                 player = new_player(username, language)
             elif checked and player.password != checked.password:
                 raise WrongPassword
-            usernames.claim(player, username)
-            player.password, player.is_guest = account.password, False
-            player.name = name or (player.name if player.chose_name else username)
-            player.save()
-            if email:
-                # Strangers may have used up the address's mails. That must not keep its owner from an account.
-                with suppress(RateLimited):
-                    email_addresses.claim(player, email)
+            with changes.watching(player):
+                usernames.claim(player, username)
+                player.password, player.is_guest = account.password, False
+                player.name = name or (player.name if player.chose_name else username)
+                player.save()
+                if email:
+                    # Strangers may have used up the address's mails. That must not keep its owner from an account.
+                    with suppress(RateLimited):
+                        email_addresses.claim(player, email)
     except (IntegrityError, UsernameTaken) as error:
         # The first try may have been under way still.
         made = player_of(caller) if caller and checked and _can_register(checked) else None
@@ -197,14 +199,15 @@ def _find_or_link(
         require_password(player, None)
     # The token's own name and email are left out: the player has not chosen to show them here.
     player = player or new_player(plain_name(is_guest=False), language)
-    if was_guest := player.is_guest:
-        # Only here, where it is used: an app sends the issuer's name at every sign-in.
-        name_checks.check_changes(player, name=name)
-        if name:
-            player.name, player.chose_name = name, True
-        player.is_guest = False
-        player.save()
-    identity = identities.link(player, provider, proof)
+    with changes.watching(player):
+        if was_guest := player.is_guest:
+            # Only here, where it is used: an app sends the issuer's name at every sign-in.
+            name_checks.check_changes(player, name=name)
+            if name:
+                player.name, player.chose_name = name, True
+            player.is_guest = False
+            player.save()
+        identity = identities.link(player, provider, proof)
     if caller and was_guest:
         # A guest keeps their token, but this is how their device has signed in to an account.
         player.devices.filter(id=caller.device).update(signed_in_with=identity.id)

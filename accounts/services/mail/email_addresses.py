@@ -4,6 +4,7 @@ from django.db import IntegrityError, transaction
 
 from accounts.errors import EmailTaken
 from accounts.models import Player
+from accounts.services import changes
 from accounts.services.mail import mailer
 from common.text.folding import fold
 
@@ -36,5 +37,6 @@ def confirm(token: str) -> None:
             player.email, player.email_confirmed, player.new_email = player.latest_email, True, ""
             player.save()
             player.mail_tokens.all().delete()
+            changes.note("me", [player.id])
     except IntegrityError as error:
         raise EmailTaken from error

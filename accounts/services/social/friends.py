@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 
 from accounts import signals, store
 from accounts.models import Block, Friendship, FriendState, Player
+from accounts.services import changes
 from common import limits, times
 from common.db import sql
 from common.errors import Invalid, NotFound, RateLimited, Unauthenticated
@@ -62,7 +63,12 @@ def end(player: str, other: str) -> None:
     """Withdraw, decline or unfriend. A request that never arrived cannot be declined."""
     lock(player, other)
     if of(player).filter(other__id=other).exists():
-        _between(player, other).delete()
+        remove(_between(player, other))
+
+
+def remove(rows: QuerySet[Friendship]) -> None:
+    changes.note("friends", rows.values_list("player_id", flat=True))
+    rows.delete()
 
 
 def merge(guest: Player, player: Player) -> None:
@@ -72,13 +78,14 @@ def merge(guest: Player, player: Player) -> None:
     own = dict(of(str(player.id)).values_list("other_id", "state"))
     for row in of(str(guest.id)).exclude(other__in=apart):
         if row.other_id not in own or (row.state == FRIEND and own[row.other_id] != FRIEND):
-            _between(str(player.id), str(row.other_id)).delete()
+            remove(_between(str(player.id), str(row.other_id)))
             Friendship.objects.filter(player=guest, other_id=row.other_id).update(player=player)
-            Friendship.objects.filter(player_id=row.other_id, other=guest).update(other=player)
+            moved = Friendship.objects.filter(player_id=row.other_id, other=guest).update(other=player)
+            changes.note("friends", [player.id, row.other_id] if moved else [player.id])
     # The guest's blocks are now the player's.
     for other in apart & own.keys():
         if own[other] != SENT or _has_blocked(str(player.id), str(other)):
-            _between(str(player.id), str(other)).delete()
+            remove(_between(str(player.id), str(other)))
 
 
 def lock(*players: str) -> set[str]:
@@ -105,7 +112,7 @@ def _request(player: str, other: str, arrives: bool) -> None:
         signals.friend_asked.send(Friendship, player=player, other=other)
         # Refusing would let strangers keep everyone else out, so the oldest makes room.
         for oldest in of(other, RECEIVED).order_by("-since")[limits.FRIEND_REQUESTS_RECEIVED :]:
-            _between(other, str(oldest.other_id)).delete()
+            remove(_between(other, str(oldest.other_id)))
 
 
 def _accept(player: str, other: str) -> None:
@@ -118,6 +125,7 @@ def _accept(player: str, other: str) -> None:
 
 def _set(player: str, other: str, state: str) -> None:
     sql.upsert(Friendship, [{"player_id": UUID(player), "other_id": UUID(other), "state": state, "since": times.now()}])
+    changes.note("friends", [player])
 
 
 def _check_room(player: str, state: str, most: int, refusal: str) -> None:

@@ -8,6 +8,7 @@ from django.utils import translation
 
 from accounts import signals
 from accounts.models import Player
+from accounts.services import changes
 from accounts.services.auth import devices
 from accounts.services.auth.signin import plain_name
 from common import times
@@ -27,8 +28,8 @@ def unban(player: Player) -> None:
 @transaction.atomic
 def rename(player: Player, name: str | None, username_too: bool) -> None:
     for locked in Player.objects.select_for_update(no_key=True).filter(id=player.id):
-        with translation.override(locked.language):
+        with changes.watching(locked), translation.override(locked.language):
             locked.name, locked.chose_name = name or plain_name(locked.is_guest), bool(name)
-        if username_too and locked.username:
-            locked.username = f"player-{secrets.token_hex(5)}"
-        locked.save()
+            if username_too and locked.username:
+                locked.username = f"player-{secrets.token_hex(5)}"
+            locked.save()

@@ -4,11 +4,13 @@ from accounts.api import urls as accounts
 from accounts.notices import api as notices
 from common.api.routes import route
 from config.openapi import AsyncApiView, OpenApiView
+from games import home
 from games.api import urls as games
 from games.contests import api as contests
 
 urlpatterns = [
     *games.urlpatterns,
+    *home.urlpatterns,
     *accounts.urlpatterns,
     *contests.urlpatterns,
     *notices.urlpatterns,

@@ -52,19 +52,21 @@ class AppView(PublicView):
 
     @operation("getApp", "What an app needs to know at its start", tag="app", answers=AppInfo)
     def get(self, request: Request) -> HttpResponse:
-        return answer(
-            {
-                "now": times.stamp(times.now()),
-                "min_versions": app_settings.min_versions(),
-                "notice": _notice(),
-                "links": app_settings.links(),
-                "terms_version": app_settings.current().terms_version or None,
-                "mail": settings.SENDS_MAIL,
-                "oidc_providers": [*settings.OIDC_PROVIDERS],
-                "push_services": [*settings.PUSH],
-                "web_push_key": registering.web_push_key(),
-            }
-        )
+        return answer(app_info())
+
+
+def app_info() -> Json:
+    return {
+        "now": times.stamp(times.now()),
+        "min_versions": app_settings.min_versions(),
+        "notice": _notice(),
+        "links": app_settings.links(),
+        "terms_version": app_settings.current().terms_version or None,
+        "mail": settings.SENDS_MAIL,
+        "oidc_providers": [*settings.OIDC_PROVIDERS],
+        "push_services": [*settings.PUSH],
+        "web_push_key": registering.web_push_key(),
+    }
 
 
 def _notice() -> Json | None:

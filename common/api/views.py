@@ -1,10 +1,12 @@
 """The base of every API view."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import orjson
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.http import parse_etags
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
@@ -22,6 +24,17 @@ def answer(body: Any = None, status: int = 200) -> HttpResponse:
         del response["Content-Type"]
         return response
     return HttpResponse(orjson.dumps(body), status=status, content_type="application/json")
+
+
+def unless_known(request: Request, response: HttpResponse, content: bytes, caching: str) -> HttpResponse:
+    """Give the response an ETag made from `content`, or answer 304 if the request has that one."""
+    etag = f'"{hashlib.sha256(content).hexdigest()[:32]}"'
+    known = [tag.removeprefix("W/") for tag in parse_etags(request.META.get("HTTP_IF_NONE_MATCH", ""))]
+    if etag in known or "*" in known:
+        response = answer(status=304)
+    response["ETag"] = etag
+    response["Cache-Control"] = caching
+    return response
 
 
 def streamed(body: Json) -> StreamingHttpResponse:

@@ -1,16 +1,13 @@
 """The routes that list, make and read matches."""
 
-import hashlib
-
 from django.http import HttpResponse
-from django.utils.http import parse_etags
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
 from accounts.api.base import PlayerView, PublicView
 from common.api.paging import PageQuery, newest_first, next_url
 from common.api.schema import operation, page_of
-from common.api.views import answer
+from common.api.views import answer, unless_known
 from games.api import bodies, shapes
 from games.api.commands import CommandView, command_operation
 from games.services import present, queries
@@ -88,13 +85,7 @@ class MatchView(PublicView):
         match = queries.visible(self.viewer, id)
         response = answer(queries.as_of(match, query.get("at", match.version)))
         # Not the version: a name can change without an event.
-        etag = f'"{hashlib.sha256(response.content).hexdigest()[:32]}"'
-        known = [tag.removeprefix("W/") for tag in parse_etags(request.META.get("HTTP_IF_NONE_MATCH", ""))]
-        if etag in known or "*" in known:
-            response = answer(status=304)
-        response["ETag"] = etag
-        response["Cache-Control"] = "private, no-cache"
-        return response
+        return unless_known(request, response, response.content, "private, no-cache")
 
 
 class EventsView(PublicView):

@@ -24,6 +24,16 @@ def count_unfinished(player: str) -> int:
     return sql.run(f"SELECT COUNT(*) FROM games_participant WHERE {_UNFINISHED}", [UUID(player)])[0][0]
 
 
+def awaiting(player: str, most: int) -> list[models.Match]:
+    """The waiting matches that hold a seat for the player."""
+    rest = f"JOIN games_heldseat ON match_id = id WHERE player_id = %s {_NEWEST_FIRST} LIMIT %s"
+    return sql.select(models.Match, rest, UUID(player), most)
+
+
+def count_awaiting(player: str) -> int:
+    return sql.run("SELECT COUNT(*) FROM games_heldseat WHERE player_id = %s", [UUID(player)])[0][0]
+
+
 def changed(players: Collection[str], since: datetime) -> list[tuple[str, str, int]]:
     """What the players' topics have carried, as (player, match, version)."""
     rows = sql.by_ids(_CHANGED, "player_id", players, since)

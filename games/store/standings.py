@@ -12,6 +12,7 @@ from uuid import UUID
 from django.db.models import F, Q, QuerySet, Value
 
 from accounts.models import Player
+from accounts.store import PUBLIC, PublicPlayer
 from common import times
 from common.db import sql
 from common.db.sql import Row
@@ -41,6 +42,15 @@ SELECT {{id}}, COUNT(*) FILTER (WHERE rated), {", ".join(_FOR_LIFE.values())}
 FROM games_result WHERE {{among}} GROUP BY player_id
 """
 _REGISTERED = "SELECT {id} FROM accounts_player WHERE {among} AND NOT is_guest AND deleted_at IS NULL"
+_RATED = f"""
+SELECT {{id}}, {PUBLIC}, rating FROM accounts_player AS player LEFT JOIN games_standing ON player_id = id
+WHERE {{among}} AND deleted_at IS NULL
+"""
+
+
+def with_ratings(players: Collection[str]) -> dict[str, tuple[PublicPlayer, int | None]]:
+    """By id. Whoever has been erased is left out."""
+    return {id: (PublicPlayer.of(*player), rating) for id, *player, rating in sql.by_ids(_RATED, "id", players)}
 
 
 def totals(results: Iterable[Mapping[str, Any]], now: datetime) -> Row:

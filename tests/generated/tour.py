@@ -72,6 +72,7 @@ def challenge(ana, bia):
     match = ana.createMatch({"seats": seats})["match"]["id"]
     ana.createMatch({"seats": seats}, refused="already_challenged")
     assert bia.listChallenges()["results"][0]["seats"][1]["held_for"]["id"] == bia.id
+    assert bia.getHome()["players"][0]["id"] == ana.id
     assert bia.declineMatch(id=match)["events"][0]["type"] == "seat_declined"
 
 

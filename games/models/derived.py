@@ -31,6 +31,8 @@ class Kind(models.TextChoices):
 
 
 LONG_CLOCK = Q(status="playing", clock_seconds__gte=3600)
+# Ended matches are never due, and nor are boards. SQLite would not use an index whose condition named statuses.
+KEYS_MAY_EXPIRE = Q(keys_expired=False, due_at=None)
 # A derived row's links are not constraints, so that one which is missing fails no move and blocks no deletion.
 LOOSE: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
 
@@ -50,6 +52,8 @@ class Match(models.Model):
     due_at = models.DateTimeField(null=True)
     # It waits only for players whose seats are held, and so is left out of the public list, even if `listed`.
     all_held = models.BooleanField(db_default=False)
+    # The keys of its moves have been forgotten. A row that is made again starts with False, which does no harm.
+    keys_expired = models.BooleanField(db_default=False)
     # Unused. Servers of format 2 read it, so it stays until none can be running.
     holds_version = models.IntegerField(db_default=0)
 
@@ -64,6 +68,7 @@ class Match(models.Model):
             models.Index(fields=["created_at", "id"], condition=Q(listed=True), name="match_listed"),
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="match_due"),
             models.Index(fields=["due_at"], condition=LONG_CLOCK, name="match_on_a_long_clock"),
+            models.Index(fields=["created_at", "id"], condition=KEYS_MAY_EXPIRE, name="match_with_keys"),
         ]
 
     def __str__(self) -> str:

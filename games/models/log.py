@@ -51,6 +51,7 @@ class Receipt(models.Model):
 
     class Meta:
         default_permissions = ()
+        indexes = [models.Index(fields=["match_id"], name="receipt_of_match")]
 
 
 class Rematch(models.Model):

@@ -2,12 +2,22 @@
 
 import hashlib
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 import orjson
+from django.db.models import Exists, OuterRef, Q
 
+from common import times
+from common.db.chunks import pages_of
+from common.runtime.jobs.kinds import Steps, periodic
 from games import models
+from games.engine.events import DiceRolled, TilesShut
+from games.engine.state import UNFINISHED
+from games.models.derived import KEYS_MAY_EXPIRE
 
+# After its match has ended.
+MOVES_KEPT = timedelta(days=7)
 # Stored fingerprints hold these for fields that the client left out, so they never change, and nothing is added.
 _FILLED_IN: dict[str, dict[str, Any]] = {
     "create": {"visibility": "unlisted"},
@@ -42,6 +52,23 @@ def request_of(command: str, path: Sequence[Any], sent: dict[str, Any]) -> bytes
 
 def find(claim: Claim) -> models.Receipt | None:
     return models.Receipt.objects.filter(key=claim.key).first()
+
+
+@periodic("old_keys", every=timedelta(hours=1))
+def forget_old_moves() -> Steps:
+    """Only rolls and shuts. Their match would refuse a repeat anyway, where any other command might be done twice."""
+    until = times.now() - MOVES_KEPT
+    # A rematch, a merge or a void may have changed a match since its end.
+    ended = Exists(models.Participant.objects.filter(match_id=OuterRef("id"), ended_at__lte=until))
+    over = models.Match.objects.filter(KEYS_MAY_EXPIRE).exclude(status__in=UNFINISHED)
+    over = over.filter(Q(updated_at__lte=until) | ended, created_at__lte=until)
+    first = models.Event.objects.filter(match_id=OuterRef("match_id"), seq=OuterRef("first_seq"))
+    moves = models.Receipt.objects.filter(Exists(first.filter(type__in=[DiceRolled.type, TilesShut.type])))
+    for page in pages_of(over.only("created_at"), "created_at", "id", size=50):
+        match_ids = [row.id for row in page]
+        moves.filter(match_id__in=match_ids).delete()
+        models.Match.objects.filter(id__in=match_ids).update(keys_expired=True)
+        yield
 
 
 def _digest(data: bytes) -> str:

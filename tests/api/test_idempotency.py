@@ -1,5 +1,12 @@
+import secrets
+from functools import partial
+
 from games.api.bodies import NewMatch
-from tests.support.client import ME, OPEN, invalid, ok, play_out, refused
+from games.services import integrity
+from games.store import receipts
+from tests.support.client import ME, OPEN, invalid, ok, play_out, refused, types
+from tests.support.database import dump
+from tests.support.jobs import finish
 from tests.support.memory import forget_matches
 
 
@@ -67,3 +74,35 @@ def test_a_null_is_the_same_request_as_a_field_left_out_but_for_the_clock(ana):
     assert ana.create(**plain, clock_seconds=None)["clock_seconds"] is None
     shape = NewMatch(data={"visibility": None, "rules": {"tiles": None}, "clock_seconds": None})
     assert shape.is_valid() and shape.validated_data == {"rules": {}, "clock_seconds": None}
+
+
+def test_a_moves_key_is_forgotten_a_week_after_its_match_ends_and_no_other_ever_is(clock, ana, loaded_dice):
+    def repeat(calls):
+        finish(receipts.forget_old_moves)
+        return [answer.json().get("code") or types(answer.json()["events"])[0] for answer in (call() for call in calls)]
+
+    def played():
+        match, key = ana.create(), secrets.token_hex()
+        loaded_dice((1, 2))
+        roll, shut = (
+            partial(ana.command, match, "roll", key + "r"),
+            partial(ana.command, match, "shut", key + "s", tiles=[3]),
+        )
+        ok(roll()), ok(shut())
+        return match, [roll, shut]
+
+    day, remembered = 24 * 3600, ["dice_rolled", "tiles_shut"]
+    (match, moves), (_, unfinished) = played(), played()
+    clock.run(10 * day)
+    others = [partial(ana.command, match, "resign", "quit"), partial(ana.post, "/matches", key="new")]
+    assert repeat(others) == ["seat_resigned", "match_created"]
+    contest = ok(ana.post("/contests", {"name": "Friday"}, key="host"), 201)
+    clock.run(7 * day - 60)
+    ana.do(match, "rematch")
+    assert repeat(moves) == remembered
+    before = dump("games_event")
+    clock.run(60)
+    assert repeat(moves) == [ana.command(match, "roll").json()["code"]] * 2
+    assert repeat(unfinished + others) == [*remembered, "seat_resigned", "match_created"]
+    assert ok(ana.post("/contests", {"name": "Friday"}, key="host"), 201)["id"] == contest["id"]
+    assert dump("games_event") == before and not any(found.fault for found in integrity.verify_all())

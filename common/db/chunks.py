@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -19,3 +19,16 @@ def pages_of(rows: Any, time: str, tiebreak: str, size: int = 200) -> Iterator[l
         yield page
         moment, last = getattr(page[-1], time), getattr(page[-1], tiebreak)
         rest = rows.filter(**{f"{time}__gte": moment}).exclude(**{time: moment, f"{tiebreak}__lte": last})
+
+
+def batches_by_weight(items: Iterable[T], weight: Callable[[T], int], most: int) -> Iterator[list[T]]:
+    """Each weighs no more than `most`, unless one item alone does."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        if batch and total + weight(item) > most:
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += weight(item)
+    yield batch

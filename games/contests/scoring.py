@@ -43,11 +43,13 @@ class Boards(Projection):
     def rows(self, match: Match, entries: Sequence[Entry]) -> Mapping[Any, Sequence[Row]]:
         return {Board: [board_row(match, entries)] if match.contest else []}
 
-    def check(self, match_id: str) -> str | None:
-        for contest, secrets, number in _board(match_id).values_list("contest_id", "contest__secrets", "number"):
-            if [secret.hex() for secret in log.secrets([match_id]).values()] != secrets[number - 1 : number]:
-                return f"its secret is not that of contest {contest}"
-        return None
+    def check(self, match_ids: Collection[str]) -> Iterator[tuple[str, str]]:
+        boards, secret_of = Board.objects.filter(match_id__in=match_ids), log.secrets(match_ids)
+        for match_id, contest, secrets, number in boards.values_list(
+            "match_id", "contest", "contest__secrets", "number"
+        ):
+            if [secret_of.get(str(match_id), b"").hex()] != secrets[number - 1 : number]:
+                yield str(match_id), f"its secret is not that of contest {contest}"
 
     def totals(self, match_id: str | None) -> Iterator[checks.Totals]:
         if match_id:

@@ -1,6 +1,9 @@
 """Check the stored matches against their logs, and make the derived rows again."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -8,20 +11,26 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from common.db import sql
+from common.db.chunks import batches, batches_by_weight
 from common.db.sql import Row
 from games import models
 from games.engine.audit import Discrepancy, audit
+from games.engine.events import Entry
 from games.engine.evolve import replay
+from games.engine.state import Match
 from games.store import checks, log, projections
 from games.store.projections import Finding
 
 UNREADABLE = (log.Unreadable, *log.FAULTS)
+EVENTS_AT_ONCE = 10_000
+# By model.
+Rows = Mapping[Any, Sequence[Row]]
 
 
 def verify_match(match_id: str) -> str | None:
     """Say what is wrong with a stored match, if anything."""
     fault = checks.confirmed(lambda: _fault_of(match_id), lambda: _lock(match_id))
-    return fault or next(filter(None, (projection.check(match_id) for projection in projections.registered)), None)
+    return fault or _faults_outside_logs([match_id]).get(match_id)
 
 
 def verify_totals_of(match_id: str) -> list[Finding]:
@@ -32,7 +41,7 @@ def verify_totals_of(match_id: str) -> list[Finding]:
 def verify_all() -> Iterator[Finding]:
     """Every match, then whatever else is wrong. Safe while servers are taking moves."""
     for batch in log.all_ids():
-        yield from (Finding("Match", match_id, verify_match(match_id)) for match_id in batch)
+        yield from _verify(batch)
     for projection in projections.registered:
         yield from projection.check_totals()
     beside = projections.tables() | {models.Secret: "match_id"}
@@ -43,9 +52,9 @@ def verify_all() -> Iterator[Finding]:
 def verify_some(match_ids: Iterable[str]) -> Iterator[Finding]:
     """These matches, and the totals of their players, each once."""
     checked: dict[tuple[Any, str], set[UUID]] = {}
-    for match_id in match_ids:
-        yield Finding("Match", match_id, verify_match(match_id))
-        for totals in (totals for projection in projections.registered for totals in projection.totals(match_id)):
+    for found in chain.from_iterable(map(_verify, batches(match_ids))):
+        yield found
+        for totals in (totals for projection in projections.registered for totals in projection.totals(found.id)):
             done = checked.setdefault((totals.model, totals.where), set())
             unchecked = totals._replace(players=set(totals.players) - done)
             done.update(unchecked.players)
@@ -55,12 +64,35 @@ def verify_some(match_ids: Iterable[str]) -> Iterator[Finding]:
 def rebuild_all() -> Iterator[Finding]:
     """Every match, with the reason if it could not be rebuilt. Safe while servers are taking moves."""
     for batch in log.all_ids():
-        for match_id in batch:
-            yield Finding("Match", match_id, _rebuild(match_id))
+        sound = {*_sound(batch, replay)}
+        yield from (Finding("Match", match_id, None if match_id in sound else _rebuild(match_id)) for match_id in batch)
     for model, key in projections.tables().items():
         _without_log(model, key).delete()
     for projection in projections.registered:
         projection.rebuild_totals()
+
+
+def _verify(match_ids: Sequence[str]) -> Iterator[Finding]:
+    secrets = log.secrets(match_ids)
+    sound = {*_sound(match_ids, lambda match_id, entries: audit(match_id, entries, secrets[match_id]))}
+    faults = _faults_outside_logs(sound)
+    for match_id in match_ids:
+        yield Finding("Match", match_id, faults.get(match_id) if match_id in sound else verify_match(match_id))
+
+
+def _sound(match_ids: Sequence[str], match_of: Callable[[str, list[Entry]], Match]) -> Iterator[str]:
+    """Those whose rows agree with their logs, from a few queries for them all. Any other needs a look of its own."""
+    versions = log.versions(match_ids)
+    for batch in batches_by_weight(versions, versions.__getitem__, EVENTS_AT_ONCE):
+        logs, stored = log.logs(batch), _stored_rows(batch)
+        for match_id, entries in logs.items():
+            with suppress(Discrepancy, *UNREADABLE):
+                if not _fault_in_rows(stored[match_id], projections.rows(match_of(match_id, entries), entries)):
+                    yield match_id
+
+
+def _faults_outside_logs(match_ids: Collection[str]) -> dict[str, str]:
+    return dict(found for projection in reversed(projections.registered) for found in projection.check(match_ids))
 
 
 def _rebuild(match_id: str) -> str | None:
@@ -69,7 +101,7 @@ def _rebuild(match_id: str) -> str | None:
             # Rows may need the solver, which must not run under a lock.
             entries = log.entries(match_id)
             expected = projections.rows(replay(match_id, entries), entries)
-            if not _fault_in_rows(match_id, expected):
+            if not _fault_in_rows(_stored_rows([match_id])[match_id], expected):
                 return None
             with transaction.atomic():
                 _lock(match_id)
@@ -82,7 +114,8 @@ def _rebuild(match_id: str) -> str | None:
 
 
 def _replace(model: Any, match_id: str, rows: Sequence[Row]) -> None:
-    for key in checks.by_key(model, _stored(model, match_id).values()).keys() - checks.by_key(model, rows).keys():
+    stored = model.objects.filter(**{projections.tables()[model]: match_id}).values()
+    for key in checks.by_key(model, stored).keys() - checks.by_key(model, rows).keys():
         model.objects.filter(pk=key if len(key) > 1 else key[0]).delete()
     sql.upsert(model, rows)
 
@@ -98,12 +131,12 @@ def _fault_of(match_id: str) -> str | None:
         return str(fault)
     except UNREADABLE as error:
         return f"its log cannot be read ({error.__cause__ or error!r})"
-    return _fault_in_rows(match_id, projections.rows(match, entries))
+    return _fault_in_rows(_stored_rows([match_id])[match_id], projections.rows(match, entries))
 
 
-def _fault_in_rows(match_id: str, expected: Mapping[Any, Sequence[Row]]) -> str | None:
+def _fault_in_rows(stored: Rows, expected: Rows) -> str | None:
     for model, rows in expected.items():
-        if fault := checks.difference(model, _stored(model, match_id).values(), rows):
+        if fault := checks.difference(model, stored[model], rows):
             return fault
     return None
 
@@ -112,8 +145,12 @@ def _lock(match_id: str) -> None:
     models.Match.objects.select_for_update().filter(id=match_id).first()
 
 
-def _stored(model: Any, match_id: str) -> QuerySet[Any]:
-    return model.objects.filter(**{projections.tables()[model]: match_id})
+def _stored_rows(match_ids: Collection[str]) -> Mapping[str, Rows]:
+    found: dict[str, dict[Any, list[Row]]] = {match_id: defaultdict(list) for match_id in match_ids}
+    for model, key in projections.tables().items():
+        for row in model.objects.filter(**{f"{key}__in": match_ids}).values():
+            found[str(row[key])][model].append(row)
+    return found
 
 
 def _without_log(model: Any, key: str) -> QuerySet[Any]:

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 
 from common import limits, times
-from common.db.chunks import batches
+from common.db.chunks import batches, batches_by_weight
 from common.errors import Invalid, NotFound, gettext_noop
 from games import models
 from games.engine import lobby, refusals
@@ -76,13 +76,7 @@ def records(rows: Sequence[models.Match]) -> list[Json]:
 
 def in_short_batches(rows: Sequence[models.Match]) -> Iterator[list[models.Match]]:
     """Each with few events in all, unless one match alone has more."""
-    batch: list[models.Match] = []
-    for row in rows:
-        if batch and sum(earlier.version for earlier in batch) + row.version > log.LONG:
-            yield batch
-            batch = []
-        batch.append(row)
-    yield batch
+    return batches_by_weight(rows, lambda row: row.version, log.LONG)
 
 
 def _record(shown: Json, entries: Sequence[Entry]) -> Json:

@@ -1,6 +1,6 @@
 """What follows from a match's events. The path of a move, `verify` and `rebuild` all go through this one list."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from common.db.sql import Row
@@ -36,9 +36,9 @@ class Projection:
         """The rows that a match's whole log gives, for each of `tables`."""
         return {}
 
-    def check(self, match_id: str) -> str | None:
-        """What is wrong with a match whose rows agree with its log, judged by what lies outside that log."""
-        return None
+    def check(self, match_ids: Collection[str]) -> Iterable[tuple[str, str]]:
+        """For matches whose rows agree with their logs: each that is wrong by what lies outside its log, and why."""
+        return ()
 
     def totals(self, match_id: str | None) -> Iterable[Totals]:
         """The rows that follow from many matches: those of one match's players, or else everyone's."""

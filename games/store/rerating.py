@@ -4,8 +4,10 @@ A `Rerating` row marks where to go on. Every rating before the first mark is rig
 step, and a match that finishes meanwhile is reached in its turn.
 """
 
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -20,6 +22,7 @@ from games.store.ratings import Position
 
 BEGINNING = Position(datetime.fromtimestamp(0, UTC), UUID(int=0))
 ROWS_A_STEP = 100
+_ENDS = "SELECT {id}, ended_at FROM games_rating WHERE {among}"
 _MARK = "INSERT INTO games_rerating (ended_at, match_id) VALUES (%s, %s) ON CONFLICT DO NOTHING"
 
 
@@ -38,15 +41,17 @@ def rerate(subject: str) -> Steps:
         yield
 
 
-def follows(match_id: str) -> bool:
-    """Whether a match's ratings follow from its players' rows before it. From the first mark on, they need not yet."""
-    return not checks.confirmed(lambda: _is_wrong(UUID(match_id)), ratings.lock)
+def not_following(match_ids: Collection[str]) -> Iterator[str]:
+    """Those whose ratings do not follow from their players' rows before. From the first mark on, they need not yet."""
+    for match_id in dict(sql.by_ids(_ENDS, "match_id", match_ids)):
+        if checks.confirmed(partial(_is_wrong, match_id), ratings.lock):
+            yield match_id
 
 
-def _is_wrong(match_id: UUID) -> bool:
-    if not (ends := [*models.Rating.objects.filter(match_id=match_id).values_list("ended_at", flat=True)]):
+def _is_wrong(match_id: str) -> bool:
+    if not (ends := sql.by_ids(_ENDS, "match_id", [match_id])):
         return False
-    position = Position(ends[0], match_id)
+    position = Position(ends[0][1], UUID(match_id))
     # An earlier row may be so damaged that nothing can be worked out from it.
     with suppress(ArithmeticError):
         if not ratings.work_out(position, len(ends), ratings.ROUNDING).wrong:

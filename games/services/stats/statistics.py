@@ -1,6 +1,6 @@
 """Results, ratings and totals, as they follow from the matches that finish."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -41,8 +41,9 @@ class Statistics(Projection):
         found = results_of(match, entries)
         return {models.Result: results.result_rows(match, found), models.Rating: results.rating_rows(match, found)}
 
-    def check(self, match_id: str) -> str | None:
-        return None if rerating.follows(match_id) else "its ratings do not follow from the matches before it"
+    def check(self, match_ids: Collection[str]) -> Iterator[tuple[str, str]]:
+        for match_id in rerating.not_following(match_ids):
+            yield match_id, "its ratings do not follow from the matches before it"
 
     def totals(self, match_id: str | None) -> Iterator[checks.Totals]:
         yield checks.Totals(models.Standing, _counted_players(match_id), _read, standings.lock, standings.recount)

@@ -15,6 +15,7 @@ from common.api.paging import FLOAT, PageQuery, cut_page, read_cursor
 from common.api.parsing import Json
 from common.api.schema import operation, page_of
 from common.api.views import answer
+from common.runtime import lanes
 from games.api import event_shapes
 from games.api.event_shapes import numbers
 from games.engine.rules import BOX_RULES, DEFAULTS, VARIANTS, Rules, Tiles
@@ -146,6 +147,8 @@ class AnalysisView(PublicView):
 
 
 class MistakesView(PlayerView):
+    lane = lanes.SOLVER
+
     @operation("listMyMistakes", "My costliest decisions", tag=TAG, parameters=[PageQuery], answers=page_of(Mistake))
     def get(self, request: Request) -> HttpResponse:
         """By the `score` goal, in my last 50 finished solo matches and boards. The worst come first."""
@@ -153,6 +156,6 @@ class MistakesView(PlayerView):
         found = solving.mistakes(player)
         if "cursor" in query:
             change, match, seq = read_cursor(query["cursor"], FLOAT, ids.PATTERN, "[0-9]{1,9}")
-            found = [one for one in found if solving.worst_first(one) > (float(change), match, int(seq))]
-        page, following = cut_page(request, found, query["limit"], solving.worst_first)
-        return answer({"results": page, "next": following})
+            found = [one for one in found if one.place > (float(change), match, int(seq))]
+        page, following = cut_page(request, found, query["limit"], lambda one: one.place)
+        return answer({"results": [one.as_json() for one in page], "next": following})

@@ -143,12 +143,6 @@ def without_boards(mine: QuerySet[models.Participant]) -> QuerySet[models.Partic
     )
 
 
-def latest_solo_logs(player: str, most: int) -> dict[str, list[Entry]]:
-    """Of finished matches in which the player had the one seat."""
-    mine = participations(player, "finished").filter(match__kind="solo", seat__isnull=False, ended_at__isnull=False)
-    return log.logs([*map(str, mine.order_by("-ended_at").values_list("match_id", flat=True)[:most])])
-
-
 def unfinished(player: str) -> list[Match]:
     return matches_of(lookups.unfinished(player))
 

@@ -1,6 +1,7 @@
 """Answer questions about one turn: what a box is worth, and what each choice is worth."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.engine.rules import Rules, Tiles
@@ -105,7 +106,12 @@ class Adviser:
         box, shuts = mask_of(open_tiles), self.rules.shuts(open_tiles, total)
         return self._ranked([(shut, self._before_roll(box ^ mask_of(shut))) for shut in shuts])
 
-    def choices(self, open_tiles: Tiles, total: int | None) -> list[Choice]:
+    def choices(self, open_tiles: Tiles, total: int | None) -> Sequence[Choice]:
+        if self.goal == "win":
+            return self.work_out(open_tiles, total)
+        return _remembered(self.rules, self.goal, open_tiles, total)
+
+    def work_out(self, open_tiles: Tiles, total: int | None) -> list[Choice]:
         return self.shuts(open_tiles, total) if total else self.dice(open_tiles)
 
     def _ranked(self, moves: list[tuple[int | Tiles, float]]) -> list[Choice]:
@@ -122,3 +128,9 @@ class Adviser:
     def _shown(self, worth: float) -> float:
         # Rounding must not lift a chance above 1, and adding 0 turns -0.0 into 0.
         return self._sign * min(worth, 1.0) + 0.0
+
+
+@lru_cache(maxsize=8192)
+def _remembered(rules: Rules, goal: str, open_tiles: Tiles, total: int | None) -> tuple[Choice, ...]:
+    """With nobody to beat, the standard box has only a few thousand positions."""
+    return tuple(Adviser(Aim(rules, goal)).work_out(open_tiles, total))

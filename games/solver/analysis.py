@@ -11,6 +11,7 @@ from games.engine.state import MAX_SEATS, Match
 from games.solver.advice import Adviser, Aim
 
 RESIGNED = "resigned"
+OF_A_TURN = (e.DiceRolled, e.TilesShut, e.TurnEnded, e.SeatResigned)
 
 
 class Decision(NamedTuple):
@@ -20,6 +21,9 @@ class Decision(NamedTuple):
     chosen: int | Tiles | str | None
     best: int | Tiles
     change: float
+    # Where it was made. The total is 0 before a roll.
+    open: Tiles
+    total: int
 
 
 @dataclass
@@ -31,12 +35,6 @@ class TurnAnalysis:
     luck: float = 0.0
     mistakes: float = 0.0
     decisions: list[Decision] = field(default_factory=list)
-
-
-class _Move(NamedTuple):
-    entry: e.Entry
-    open: Tiles
-    total: int
 
 
 def analyse(
@@ -53,10 +51,18 @@ def analyse(
     ]
 
 
-def _turns(match_id: str, log: Sequence[e.Entry]) -> Iterator[tuple[Match, list[_Move]]]:
-    """Each turn that ran to its end: the match at its start, and its events with the box and roll before each."""
+def solo_decisions(created: e.MatchCreated, log: Sequence[e.Entry]) -> list[Decision]:
+    """By the `score` goal. A solo match is one turn, so this needs no replay, and only the events in `OF_A_TURN`."""
+    moves = [entry for entry in log if isinstance(entry.event, OF_A_TURN)]
+    if not (moves and _ends_a_turn(moves[-1].event, bool(created.contest))):
+        return []
+    return _analyse_turn(Adviser(Aim(created.rules, "score")), 1, moves).decisions
+
+
+def _turns(match_id: str, log: Sequence[e.Entry]) -> Iterator[tuple[Match, list[e.Entry]]]:
+    """Each turn that ran to its end: the match at its start, and its events."""
     start: Match | None = None
-    moves: list[_Move] = []
+    moves: list[e.Entry] = []
     for before, entry in zip(states(match_id, log), log[1:], strict=False):
         if before.turn is None:
             continue
@@ -64,20 +70,36 @@ def _turns(match_id: str, log: Sequence[e.Entry]) -> Iterator[tuple[Match, list[
             start, moves = before, []
         elif not moves and before.updated_at == start.updated_at:
             start = before  # Seats that resigned together were all gone when the turn began.
-        # Resigning a board scores it, where in any other match the turn does not count.
-        ends = isinstance(entry.event, e.TurnEnded) or (isinstance(entry.event, e.SeatResigned) and before.contest)
+        ends = _ends_a_turn(entry.event, bool(before.contest))
         if ends or isinstance(entry.event, e.DiceRolled | e.TilesShut):
-            moves.append(_Move(entry, before.seat(before.turn.seat).open, sum(before.turn.dice)))
+            moves.append(entry)
         if ends:
             yield start, moves
 
 
-def _analyse_turn(adviser: Adviser, round_number: int, moves: list[_Move]) -> TurnAnalysis:
-    ending = moves[-1].entry.event
+def _ends_a_turn(event: e.Event, on_a_board: bool) -> bool:
+    """Resigning a board scores it, where in any other match the turn does not count."""
+    return isinstance(event, e.TurnEnded) or (on_a_board and isinstance(event, e.SeatResigned))
+
+
+def _positions(box: Tiles, moves: list[e.Entry]) -> Iterator[tuple[Tiles, int]]:
+    """The open tiles and the roll before each move."""
+    total = 0
+    for _, _, event in moves:
+        yield box, total
+        if isinstance(event, e.DiceRolled):
+            total = sum(event.dice)
+        elif isinstance(event, e.TilesShut):
+            box, total = tuple([tile for tile in box if tile not in event.tiles]), 0
+
+
+def _analyse_turn(adviser: Adviser, round_number: int, moves: list[e.Entry]) -> TurnAnalysis:
+    ending, positions = moves[-1].event, [*_positions(adviser.rules.full_box, moves)]
     assert isinstance(ending, e.TurnEnded | e.SeatResigned)
-    turn = TurnAnalysis(ending.seat, round_number, adviser.before_roll(moves[0].open), adviser.if_ended(moves[-1].open))
+    (first_box, _), (last_box, _) = positions[0], positions[-1]
+    turn = TurnAnalysis(ending.seat, round_number, adviser.before_roll(first_box), adviser.if_ended(last_box))
     value = turn.start
-    for (seq, _, event), open_tiles, total in moves:
+    for (seq, _, event), (open_tiles, total) in zip(moves, positions, strict=True):
         choices = adviser.choices(open_tiles, total)
         if total:
             turn.luck += (choices[0].value if choices else turn.end) - value
@@ -87,6 +109,6 @@ def _analyse_turn(adviser: Adviser, round_number: int, moves: list[_Move]) -> Tu
         value = turn.end if chosen is None else dict(choices)[chosen]
         if chosen is None or len(choices) > 1:
             made = RESIGNED if isinstance(event, e.SeatResigned) else chosen
-            turn.decisions.append(Decision(seq, made, choices[0].move, value - choices[0].value))
+            turn.decisions.append(Decision(seq, made, choices[0].move, value - choices[0].value, open_tiles, total))
             turn.mistakes += value - choices[0].value
     return turn

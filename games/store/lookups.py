@@ -9,6 +9,11 @@ from games import models
 
 _UNFINISHED = "player_id = %s AND games_participant.status IN ('waiting', 'playing')"
 _NEWEST_FIRST = "ORDER BY games_match.created_at DESC, id DESC"
+_SOLO = """
+SELECT id FROM games_participant AS own JOIN games_match ON id = match_id
+WHERE player_id = %s AND own.status = 'finished' AND kind = 'solo' AND seat IS NOT NULL AND ended_at IS NOT NULL
+ORDER BY ended_at DESC LIMIT %s
+"""
 _CHANGED = """
 SELECT {id}, match_id, version FROM games_participant JOIN games_match ON id = match_id
 WHERE {among} AND changed_at >= %s
@@ -32,6 +37,11 @@ def awaiting(player: str, most: int) -> list[models.Match]:
 
 def count_awaiting(player: str) -> int:
     return sql.run("SELECT COUNT(*) FROM games_heldseat WHERE player_id = %s", [UUID(player)])[0][0]
+
+
+def latest_solo(player: str, most: int) -> list[str]:
+    """The ids of finished matches in which the player had the one seat."""
+    return [sql.as_id(match_id) for (match_id,) in sql.run(_SOLO, [UUID(player), most])]
 
 
 def changed(players: Collection[str], since: datetime) -> list[tuple[str, str, int]]:

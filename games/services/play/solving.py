@@ -1,16 +1,19 @@
 """The solver's answers, hints and analyses, as the API shows them."""
 
+from operator import attrgetter
+from typing import NamedTuple
+
 from common import limits
 from common.errors import Problem, gettext_noop
 from common.runtime import lanes
 from games.engine import decide
-from games.engine.events import Json
-from games.engine.evolve import states
+from games.engine.events import Json, MatchCreated
 from games.engine.rules import Rules, Tiles
 from games.engine.state import Match
 from games.services import queries
 from games.solver import analysis
 from games.solver.advice import Adviser, Aim, answerable, goal_in
+from games.store import log, lookups
 
 PRACTISED_MATCHES = 50
 
@@ -59,26 +62,31 @@ def _move_to_solver(rules: Rules, goal: str) -> None:
     lanes.move_to(lanes.HEAVY_SOLVER if heavy else lanes.SOLVER)
 
 
-def mistakes(player: str) -> list[Json]:
-    """By the `score` goal, in the player's latest solo matches and boards. The worst come first."""
+class Mistake(NamedTuple):
+    match: str
+    rules: Rules
+    decision: analysis.Decision
+
+    @property
+    def place(self) -> tuple[float, str, int]:
+        """The worst come first."""
+        return -self.decision.change, self.match, self.decision.seq
+
+    def as_json(self) -> Json:
+        position = {"rules": self.rules._asdict(), "open": self.decision.open, "total": self.decision.total or None}
+        return {"match": self.match} | position | _decision_json(self.decision)
+
+
+def mistakes(player: str) -> list[Mistake]:
+    """By the `score` goal, in the player's latest solo matches and boards."""
     limits.SOLVER.hit()
-    lanes.move_to(lanes.SOLVER)
-    found = []
-    for match_id, entries in queries.latest_solo_logs(player, PRACTISED_MATCHES).items():
-        before = [*states(match_id, entries)]
-        for turn in analysis.analyse(match_id, entries, "score"):
-            found += [_mistake(before[one.seq - 2], one) for one in turn.decisions if one.change > 0]
-    return sorted(found, key=worst_first)
-
-
-def worst_first(mistake: Json) -> tuple[float, str, int]:
-    return -mistake["change"], mistake["match"], mistake["seq"]
-
-
-def _mistake(match: Match, decision: analysis.Decision) -> Json:
-    turn = decide.current_turn(match)
-    position = {"rules": match.rules._asdict(), "open": match.seat(turn.seat).open, "total": sum(turn.dice) or None}
-    return {"match": match.id} | position | _decision_json(decision)
+    found, types = [], [kind.type for kind in (MatchCreated, *analysis.OF_A_TURN)]
+    for match_id, (first, *rest) in log.logs(lookups.latest_solo(player, PRACTISED_MATCHES), types).items():
+        created = first.event
+        assert isinstance(created, MatchCreated)
+        decisions = analysis.solo_decisions(created, rest)
+        found += [Mistake(match_id, created.rules, one) for one in decisions if one.change > 0]
+    return sorted(found, key=attrgetter("place"))
 
 
 def _move_json(move: int | Tiles | str | None) -> Json:
@@ -90,4 +98,5 @@ def _move_json(move: int | Tiles | str | None) -> Json:
 
 
 def _decision_json(decision: analysis.Decision) -> Json:
-    return decision._asdict() | {"chosen": _move_json(decision.chosen), "best": _move_json(decision.best)}
+    chosen, best = _move_json(decision.chosen), _move_json(decision.best)
+    return {"seq": decision.seq, "chosen": chosen, "best": best, "change": decision.change}

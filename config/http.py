@@ -6,6 +6,7 @@ Django's own ASGI handler visits a thread for each middleware and signal, which 
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
+from http import HTTPStatus
 from io import BytesIO
 from typing import Any
 
@@ -69,13 +70,16 @@ class HttpApplication(BaseHandler):
                 limits.FILES.hit(address)
                 response, route = self._run(scope, body, route)
             else:
-                owner = requests.admit(address, _token(headers) if destination.checks_tokens else None)
+                owner = requests.admit(address, token_in(headers) if destination.checks_tokens else None)
+                rank = requests.rank_for(owner.account, rank)
                 has_left, match = has_left_of(scope), route.kwargs.get("id") if route else None
                 response, route = await lanes.run(
                     self._run, scope, body, route, lane=lane, rank=rank, has_left=has_left, owner=owner, match=match
                 )
                 if response.status_code == Unauthenticated.status:
                     requests.count_refused_token(owner)
+                elif rank <= lanes.Rank.MOVE and response.status_code == HTTPStatus.OK:
+                    requests.note_move(owner)
         except Problem as problem:
             # A line in the log would cost more than these refusals do.
             logged = not isinstance(problem, Overloaded | RateLimited)
@@ -96,7 +100,7 @@ class HttpApplication(BaseHandler):
         return self.get_response(request), request.resolver_match
 
 
-def _token(headers: dict[bytes, bytes]) -> str | None:
+def token_in(headers: dict[bytes, bytes]) -> str | None:
     authorization = headers.get(b"authorization")
     return None if authorization is None else authorization.decode("latin-1").strip().rpartition(" ")[2]
 

@@ -9,6 +9,7 @@ from django.urls import Resolver404, ResolverMatch, get_resolver
 
 from common import metrics
 from common.errors import Overloaded
+from common.limits import requests
 from common.runtime import lanes
 from common.runtime.lanes import Lane, Rank
 
@@ -46,11 +47,13 @@ def may_refuse() -> bool:
     return lanes.MOVES.is_behind(margin=_MARGIN) or lanes.QUICK.is_behind(margin=_MARGIN)
 
 
-def turn_away(method: str, path: str) -> Overloaded | None:
+def turn_away(method: str, path: str, token: str | None) -> Overloaded | None:
     """For a server that can refuse a request without starting the application."""
     if not path.startswith(API_PREFIX):
         return None
     lane, rank, route = destination_of(method, path)
+    if token:
+        rank = requests.rank_for(requests.account_of(token), rank)
     if not isinstance(refusal := lanes.refusal(lane, rank, _MARGIN), Overloaded):
         return None
     count_request(method, route, refusal.status)

@@ -4,9 +4,12 @@ from collections import OrderedDict
 from collections.abc import Mapping
 from typing import Any
 
+from cachetools import TTLCache
+
 from common import limits
 from common.limits import addresses
 from common.runtime.shares import Owner
+from common.runtime.threads import Rank
 
 # Stands for the account of every token that this process has not yet found to be real, so making one up gains nothing.
 UNKNOWN = "unknown"
@@ -14,6 +17,8 @@ MOST_TOKENS = 100_000
 
 # By Python's salted hash, so that no token is kept. This only picks an allowance, and signs nobody in.
 _accounts: OrderedDict[int, str] = OrderedDict()
+# The accounts that have moved on this process in the last minute. Only the event loop uses it.
+_playing: TTLCache[str, bool] = TTLCache(MOST_TOKENS, limits.MINUTE)
 
 
 def remember(token: str, account: str) -> None:
@@ -24,6 +29,16 @@ def remember(token: str, account: str) -> None:
 
 def account_of(token: str) -> str:
     return _accounts.get(hash(token), UNKNOWN)
+
+
+def note_move(owner: Owner) -> None:
+    if owner.account and owner.account != UNKNOWN:
+        _playing[owner.account] = True
+
+
+def rank_for(account: str | None, rank: Rank) -> Rank:
+    """Whoever is playing goes ahead of newcomers, so that a busy server finishes what it has begun."""
+    return Rank.PLAYER if rank is Rank.OTHER and account in _playing else rank
 
 
 def address_of(scope: Mapping[str, Any]) -> str:

@@ -121,7 +121,7 @@ def refusal(lane: Lane, rank: Rank = Rank.OTHER, margin: float = 1) -> Unavailab
     """Why such work would not be taken now. A caller that asks ahead of `run` leaves a `margin` for others like it."""
     if _refusing:
         return Unavailable()
-    if lane.room <= 0 or lane.is_behind(rank, margin) or (lane.quick and rank is Rank.OTHER and _makes_way(lane)):
+    if lane.room <= 0 or lane.is_behind(rank, margin) or (lane.quick and rank > Rank.MOVE and _makes_way(lane)):
         return lane.refusal("full")
     return None
 
@@ -148,6 +148,8 @@ async def run(
     in_context(commits.made.set, False)
     try:
         while True:
+            # Players must not keep newcomers from signing in, or from the solver.
+            rank = Rank.OTHER if rank is Rank.PLAYER and not lane.quick else rank
             place = Place(owner, lane, rank) if owner else None
             try:
                 waited = await _enter(lane, rank, place, has_left)

@@ -41,7 +41,9 @@ class Rank(IntEnum):
 
     TIMED_MOVE = 0
     MOVE = 1
-    OTHER = 2
+    # Anything else from someone who has just moved.
+    PLAYER = 2
+    OTHER = 3
 
 
 class Call(NamedTuple):
@@ -94,8 +96,7 @@ class Lane:
 
     def is_behind(self, rank: Rank = Rank.OTHER, margin: float = 1) -> bool:
         """Whether new work of this rank would wait too long. Better ranks count double: more of them will come."""
-        timed, untimed, others = map(len, self._waiting)
-        ahead = (timed, 2 * timed + untimed, 2 * (timed + untimed) + others)[rank]
+        ahead = 2 * sum(map(len, self._waiting[:rank])) + len(self._waiting[rank])
         return ahead * margin > self._places[rank]
 
     def refusal(self, reason: str) -> Overloaded:
@@ -148,7 +149,7 @@ class Lane:
 
     def _take(self) -> list[Call]:
         """Nothing, if nothing comes for a long while."""
-        timed, untimed, others = self._waiting
+        timed, untimed, players, others = self._waiting
         calls: list[Call] = []
         while not calls:
             try:
@@ -158,10 +159,10 @@ class Lane:
             with self._taking:
                 while len(calls) < self.at_once and (moves := timed or untimed):
                     calls.append(moves.popleft())
-                if others and not calls:
-                    calls.append(others.popleft())
+                if not calls and (rest := players or others):
+                    calls.append(rest.popleft())
                 self._taken += len(calls)
-        if timed or untimed or others:
+        if any(self._waiting):
             self._ring()
         return calls
 

@@ -11,13 +11,15 @@ from common.api.parsing import MAX_BYTES
 from common.errors import Overloaded, Problem
 from common.text import languages
 from config import routing
-from config.http import raw_headers, refusal
+from config.http import raw_headers, refusal, token_in
 
 _date = lru_cache(maxsize=1)(datetimeToString)
 # Only the plainest requests, about whose end no proxy could disagree with us. Twisted reads all the rest.
 _HEAD = re.compile(rb"(GET|POST) (/[!->@-~]*)(?:\?[!-~]*)? HTTP/1\.1(\r\n(?:[\w-]+: [ -~]*\r\n){1,100})\r\n")
 _TELLING = re.compile(
-    rb"\n(content-length|transfer-encoding|expect|upgrade|connection|accept-language|x-request-id): ([^\r]*)", re.I
+    rb"\n(content-length|transfer-encoding|expect|upgrade|connection|accept-language|x-request-id|authorization)"
+    rb": ([^\r]*)",
+    re.I,
 )
 
 
@@ -49,7 +51,7 @@ def turn_away(data: bytes) -> TurnedAway | None:
     is_plain = len(headers) == len(telling) and not headers.keys() & {b"transfer-encoding", b"expect", b"upgrade"}
     if not (is_plain and len(length) < 6 and length.isdigit() and int(length) <= MAX_BYTES):
         return None
-    if (problem := routing.turn_away(head[1].decode(), head[2].decode())) is None:
+    if (problem := routing.turn_away(head[1].decode(), head[2].decode(), token_in(headers))) is None:
         return None
     keeps_open, request_id = connection == b"keep-alive", context.choose_id(headers.get(b"x-request-id"))
     rest = _overloaded(languages.preferred(headers.get(b"accept-language", b"").decode()), problem.retry_after)

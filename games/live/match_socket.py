@@ -8,6 +8,7 @@ from django.utils import translation
 from common.api.fields import Choice, QueryInteger, Shape, Text
 from common.api.parsing import Json, validate
 from common.errors import NotFound, Unauthenticated
+from common.limits import requests
 from common.runtime import lanes
 from games.api import bodies
 from games.live.hub import hub
@@ -89,6 +90,7 @@ class MatchSocket(Socket):
             # Raising it would cost as much again.
             return self.refuse(frame, refusal)
         outcome = await self.run(self._run, frame, lane=lanes.MOVES, rank=rank, match=self.match_id)
+        requests.note_move(self.owner)
         version = outcome.match.version
         self.acks.append((version, encode({"type": "ack", "id": frame.get("id"), "version": version})))
         self._send_acks()

@@ -20,6 +20,7 @@ from common.errors import Invalid, Malformed, NotFound, Problem, RateLimited, To
 from common.limits import requests
 from common.runtime import lanes
 from common.runtime.shares import Owner
+from common.runtime.threads import Rank
 from common.text import languages
 from games.live.hub import hub
 from games.live.send_queue import PUSH_EXTENSION, Send, SendQueue
@@ -102,9 +103,10 @@ class Socket(AsyncWebsocketConsumer):
             if note_account := (self.scope.get("extensions") or {}).get(context.ACCOUNT_EXTENSION):
                 note_account(caller.player)
 
-    def run(self, work: Callable[..., T], *args: Any, **options: Any) -> Awaitable[T]:
+    def run(self, work: Callable[..., T], *args: Any, rank: Rank = Rank.OTHER, **options: Any) -> Awaitable[T]:
         """`lanes.run`, as this client's work."""
-        return lanes.run(work, *args, has_left=self.has_left, owner=self.owner, **options)
+        rank = requests.rank_for(self.owner.account, rank)
+        return lanes.run(work, *args, rank=rank, has_left=self.has_left, owner=self.owner, **options)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if len(bytes_data or (text_data or "").encode()) > MAX_BYTES:

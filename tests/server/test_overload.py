@@ -11,9 +11,11 @@ from common.errors import Overloaded
 from common.runtime import lanes, threads
 from common.runtime.lanes import Rank
 from config.routing import destination_of
+from config.server.refusals import turn_away
 from games.services import queries
 from games.store import log
-from tests.support.client import LOCAL, ME, PASSWORD, ok, refused
+from tests.support.client import LOCAL, ME, PASSWORD, Client, ok, refused
+from tests.support.contests import begin, play_board
 from tests.support.database import dump
 from tests.support.handler import counting_queries
 from tests.support.held import busy_lane, held, until, waiting_in
@@ -46,23 +48,53 @@ async def test_work_that_has_waited_too_long_is_refused_and_never_done(busy):
 async def test_a_full_lane_refuses_newcomers_the_worst_rank_first(busy):
     waiting = [asyncio.create_task(lanes.run(int, lane=busy, rank=Rank.MOVE)) for _ in range(threads._SHORT_LINE - 1)]
     await until(busy.is_behind)
-    assert [bool(lanes.refusal(busy, rank)) for rank in Rank] == [False, False, True]
+    assert [bool(lanes.refusal(busy, rank)) for rank in Rank] == [False, False, True, True]
     waiting += [asyncio.create_task(lanes.run(int, lane=busy, rank=Rank.MOVE)) for _ in range(2)]
     await until(lambda: busy.is_behind(Rank.MOVE))
     with pytest.raises(Overloaded):
         await lanes.run(int, lane=busy, rank=Rank.MOVE)
-    assert not lanes.refusal(busy, Rank.TIMED_MOVE) and refusals(busy, "full") == 2
+    assert not lanes.refusal(busy, Rank.TIMED_MOVE) and refusals(busy, "full") == 3
     busy.release()
     assert set(await asyncio.gather(*waiting)) == {0} and not lanes.refusal(busy)
 
 
-async def test_moves_with_a_clock_go_first_then_other_moves_then_the_rest(busy):
-    order = []
+async def test_moves_with_a_clock_go_first_then_other_moves_then_players_then_the_rest(busy):
+    order, busy.quick = [], True
     jobs = [asyncio.create_task(lanes.run(order.append, rank, lane=busy, rank=rank)) for rank in reversed(Rank)]
-    await until(lambda: waiting_in(busy) == 3)
+    await until(lambda: waiting_in(busy) == 4)
     busy.release()
     await asyncio.gather(*jobs)
-    assert order == [Rank.TIMED_MOVE, Rank.MOVE, Rank.OTHER]
+    assert order == [Rank.TIMED_MOVE, Rank.MOVE, Rank.PLAYER, Rank.OTHER]
+
+
+async def test_players_take_their_turn_at_slow_work(busy):
+    order = []
+    jobs = [
+        asyncio.create_task(lanes.run(order.append, rank, lane=busy, rank=rank)) for rank in (Rank.OTHER, Rank.PLAYER)
+    ]
+    await until(lambda: waiting_in(busy) == 2)
+    busy.release()
+    await asyncio.gather(*jobs)
+    assert order == [Rank.OTHER, Rank.PLAYER]
+
+
+def test_a_crowd_of_newcomers_is_refused_while_those_who_have_begun_get_their_next_board(
+    api, handler, ana, bia, monkeypatch
+):
+    def is_turned_away(player):
+        async def ask():
+            return turn_away(f"POST /api/v1{path} HTTP/1.1\r\nAuthorization: Bearer {player.token}\r\n\r\n".encode())
+
+        return handler.run(ask()) is not None
+
+    daily = ok(bia.get("/daily"))
+    path = f"/contests/{daily['id']}/play"
+    play_board(ana, daily)
+    refused(Client(api.http, "made-up").command(begin(ana, daily), "roll"), 401, "unauthenticated")
+    refused(bia.command(begin(ana, daily), "roll"), 404, "not_found")
+    monkeypatch.setattr(lanes.QUICK, "is_behind", lambda rank=Rank.OTHER, margin=1: rank is Rank.OTHER)
+    assert [*map(is_turned_away, (ana, bia, Client(api.http, "unknown")))] == [False, True, True]
+    assert [player.post(path).status_code for player in (ana, bia)] == [200, 503]
 
 
 def test_the_door_knows_a_requests_lane_and_rank_with_no_query(ana):

@@ -73,6 +73,11 @@ def player(id: str, lock: bool = False) -> Player | None:
     return found[0] if found else None
 
 
+def players(ids: Collection[str]) -> list[Player]:
+    wanted, listed = sql.among("id", ids)
+    return sql.select(Player, f"WHERE {wanted} AND deleted_at IS NULL", listed)
+
+
 def identities_of(player: UUID) -> list[Identity]:
     return sql.select(Identity, "WHERE player_id = %s ORDER BY id", player)
 
@@ -106,3 +111,11 @@ def changes(players: Collection[str], since: datetime) -> list[tuple[str, str, s
     own = sql.by_ids(_OWN_CHANGES, "player_id", players, since)
     theirs = sql.by_ids(_FRIENDS_CHANGES, "own.player_id", players, since)
     return [(player, sql.as_id(change), what) for player, change, what in own + theirs]
+
+
+def blockers(ones: Collection[str], others: Collection[str]) -> list[str]:
+    """Who has made a block, either way, between any of the ones and any of the others."""
+    ways = [(sql.among("blocker_id", a), sql.among("blocked_id", b)) for a, b in ((ones, others), (others, ones))]
+    either = " OR ".join(f"({blocker} AND {blocked})" for (blocker, _), (blocked, _) in ways)
+    rows = sql.run(f"SELECT blocker_id FROM accounts_block WHERE {either}", [ids for way in ways for _, ids in way])
+    return [sql.as_id(blocker) for (blocker,) in rows]

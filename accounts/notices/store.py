@@ -27,6 +27,12 @@ def page(player: str, since: datetime, last: Place, most: int) -> list[InboxEntr
     return sql.select(InboxEntry, _PAGE, UUID(player), since, *last, most)
 
 
+def some(player: str, ids: Collection[str]) -> list[InboxEntry]:
+    """Oldest first."""
+    wanted, listed = sql.among("id", ids)
+    return sql.select(InboxEntry, f"WHERE {wanted} AND recipient_id = %s ORDER BY created_at, id", listed, UUID(player))
+
+
 def count_unread(player: str, since: datetime) -> int:
     return sql.run(_UNREAD, [UUID(player), since])[0][0]
 

@@ -173,8 +173,9 @@ class PlayerSocket(Socket):
         self.new_notices.difference_update(heard)
 
     def _show_notices(self, ids: list[str]) -> list[Json]:
-        entries = inbox.of(self.player).filter(id__in=ids).order_by("created_at", "id")
-        return inbox.show([*entries], languages.asked_for(self.header(b"accept-language") or ""))
+        return inbox.show(
+            notice_store.some(self.player, ids), languages.asked_for(self.header(b"accept-language") or "")
+        )
 
     def _load(self) -> tuple["Lately", list[Json]]:
         """The first came before the socket, and must not be sent when the next polls find it."""

@@ -4,10 +4,9 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils.translation import gettext_noop
 
-from accounts import signals
+from accounts import signals, store
 from accounts.models import Block
 from accounts.services.social import friends
 from common.errors import Invalid, NotFound
@@ -30,5 +29,4 @@ def unblock(blocker: str, blocked: str) -> None:
 
 def keeps_apart(player: str, others: Collection[str]) -> bool:
     """Whether there is a block, either way, between the player and any of the others."""
-    either_way = Q(blocker_id=player, blocked_id__in=others) | Q(blocked_id=player, blocker_id__in=others)
-    return bool(others) and Block.objects.filter(either_way).exists()
+    return bool(others and store.blockers([player], others))

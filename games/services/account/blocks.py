@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
+from accounts import store
 from accounts.models import Block
 from common.runtime.jobs.kinds import Steps, each, job
 from games import models
@@ -45,8 +46,6 @@ class BlockedSeats(Projection):
         match = draft.match
         if match.status != "waiting" or not match.awaited or (before.version and match.members <= before.members):
             return None
-        between = Q(blocker__in=match.members, blocked__in=match.awaited)
-        between |= Q(blocker__in=match.awaited, blocked__in=match.members)
-        blockers = [*Block.objects.filter(between).values_list("blocker", flat=True)]
+        blockers = store.blockers(match.members, match.awaited)
         # Not before the answer, which would tell the newcomer of the block.
         return partial(apply_blocks.schedule, *blockers) if blockers else None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.conf import settings
 from django.db.models import Exists, OuterRef
 
-from accounts.models import Player
+from accounts import store
 from accounts.notices import dispatch, interactions
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
@@ -17,6 +17,7 @@ from games import models
 from games.engine import refusals
 from games.engine.events import Hold, Json
 from games.services import queries
+from games.store import lookups
 
 MOST_HELD = 7
 
@@ -79,20 +80,15 @@ def _invalid(hold: Hold, message: str) -> Invalid:
 
 def _check_welcome(host: str, players: Sequence[str], strangers: set[str]) -> None:
     """One refusal for every reason, after the same queries, so that nobody can tell a block."""
-    reasons = [
-        blocks.keeps_apart(host, players),
-        Player.objects.filter(id__in=strangers, challenges_from="friends").exists(),
-        Player.objects.banned().filter(id__in=players).exists(),
-    ]
-    if any(reasons):
+    is_blocked, invited = blocks.keeps_apart(host, players), store.players(players)
+    wants_friends = {str(player.id) for player in invited if player.challenges_from == "friends"}
+    if is_blocked or wants_friends & strangers or any(player.is_banned for player in invited):
         raise refusals.NotInvited(gettext_noop("You cannot challenge this player."))
 
 
 def _check_none_waits(host: str, players: Sequence[str]) -> None:
-    hosted = models.Participant.objects.filter(player_id=host, status="waiting", is_host=True).values("match_id")
-    held = models.HeldSeat.objects.filter(player_id__in=players, match_id__in=hosted).values("match_id")
-    for match in queries.matches_of([*models.Match.objects.filter(id__in=held)]):
-        if set(match.awaited).intersection(players) and not queries.is_rematch(match.id):
+    for match in queries.matches_of([row for row in lookups.unfinished(host) if row.status == "waiting"]):
+        if match.host == host and set(match.awaited).intersection(players) and not queries.is_rematch(match.id):
             raise AlreadyChallenged(match.id)
 
 

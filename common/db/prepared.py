@@ -55,10 +55,9 @@ def _texts(values: Sequence[Any]) -> list[Any]:
 
 def _rows(result: PGresult) -> list[Any]:
     loads = [_loader(result.ftype(column)) for column in range(_checked(result).nfields)]
-    return [
-        tuple(None if (text := result.get_value(row, n)) is None else load(text) for n, load in enumerate(loads))
-        for row in range(result.ntuples)
-    ]
+    get, rows = result.get_value, range(result.ntuples)
+    columns = ([None if (text := get(row, n)) is None else load(text) for row in rows] for n, load in enumerate(loads))
+    return [*zip(*columns, strict=True)]
 
 
 @cache

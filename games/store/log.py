@@ -1,7 +1,7 @@
 """Read the log, and replay matches from it."""
 
 import logging
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import lru_cache, reduce
@@ -15,7 +15,7 @@ from common.db import sql
 from common.errors import NotFound, Unavailable, gettext_noop
 from common.runtime import lanes
 from games import models
-from games.engine.events import TYPES, Entry
+from games.engine.events import TYPES, Entry, Event
 from games.engine.evolve import evolve, replay
 from games.engine.state import Match
 from games.store import cache
@@ -26,6 +26,8 @@ _IN_ORDER = "ORDER BY event.match_id, seq"
 _LAST_SEQ = 2**31 - 1
 # More events than this are not read on a thread that moves need.
 LONG = 1000
+# Events shorter than this, such as shuts, recur in match after match.
+_SHORT = 80
 # What reading a log can raise if a later version wrote it, or its rows were changed behind the triggers' back.
 FAULTS = (AssertionError, AttributeError, LookupError, TypeError, ValueError)
 _log = logging.getLogger(__name__)
@@ -158,4 +160,11 @@ def _warn_once(match_id: str, reason: str) -> None:
 
 
 def _entry(seq: int, at: datetime, kind: str, data: str) -> Entry:
-    return Entry(seq, at, TYPES[kind].from_data(orjson.loads(data)))
+    return Entry(seq, at, (_short_event if len(data) < _SHORT else _event)(TYPES[kind], data))
+
+
+def _event(kind: type[Event], data: str) -> Event:
+    return kind.from_data(orjson.loads(data))
+
+
+_short_event: Callable[..., Event] = lru_cache(maxsize=4096)(_event)

@@ -11,19 +11,39 @@ def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"DJANGO_SETTINGS_MODULE": "config.settings", "STB_DATA_DIR": folder}
         django.setup()
-        from benchmarks import alone, contest, far, faults, friends, jobs, overload, release, scale, standings
+        from benchmarks import (
+            alone,
+            contest,
+            far,
+            faults,
+            friends,
+            jobs,
+            overload,
+            release,
+            scale,
+            standings,
+            storage,
+            visit,
+        )
         from tests.support.postgres import Postgres
         from tests.support.redis import Redis
 
-        parts = {"contest": contest.run, "far": far.run, "overload": overload.run, "alone": alone.run}
-        parts |= {
+        parts = {
+            "visit": visit.run,
+            "midnight": visit.midnight,
+            "soak": visit.soak,
+            "storage": storage.run,
+            "contest": contest.run,
+            "far": far.run,
+            "overload": overload.run,
+            "alone": alone.run,
             "scale": scale.run,
             "friends": friends.run,
             "standings": standings.run,
             "jobs": jobs.run,
-            "soak": alone.soak,
             "faults": faults.run,
             "release": release.run,
+            "release-overload": release.under_overload,
         }
         if unknown := set(names) - parts.keys():
             sys.exit(f"There is no part called {unknown.pop()!r}. The parts are {', '.join(parts)}.")

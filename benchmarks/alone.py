@@ -9,7 +9,6 @@ from tests.support.postgres import create_database
 ROUNDS = 5
 USUAL_EVENTS = 25
 IDLE_SOCKETS = 10_000
-SOAK_MINUTES = 10
 
 
 def run(postgres: str, redis: str) -> None:
@@ -37,12 +36,3 @@ def run(postgres: str, redis: str) -> None:
         each = ours.load("idle", count=IDLE_SOCKETS)["each"]
         rows.append([f"KiB for each of {IDLE_SOCKETS:,} idle sockets", f"{each:.1f}"])
     show(["measure", "result"], *rows)
-
-
-def soak(postgres: str, redis: str) -> None:
-    with rig.our_server(create_database(postgres), redis) as server:
-        result = rig.on_daphne(server).load("soak", minutes=SOAK_MINUTES)
-    minutes = range(1, len(result["resident"]) + 1)
-    show(
-        ["minute", *minutes], [f"MiB, over {result['moves']:,} moves", *(f"{size:.1f}" for size in result["resident"])]
-    )

@@ -77,6 +77,9 @@ def add_match(tables: defaultdict[Any, list[sql.Row]], draft: Draft, chance: ran
     ]
     tables[models.Match].append(listing.match_row(draft.match))
     tables[models.Participant] += listing.participant_rows(draft.match)
+    if found := results_of(draft.match, draft.entries):
+        tables[models.Result] += results.result_rows(draft.match, found)
+        tables[models.Rating] += results.rating_rows(draft.match, found)
 
 
 def write_batch(first: int, players: int) -> None:
@@ -84,16 +87,15 @@ def write_batch(first: int, players: int) -> None:
     for number in range(first, first + BATCH):
         one, other = chance.sample(range(1, players), 2)
         draft = play([str(player_id(one if number % 50 else 0)), str(player_id(other))], number % 2 == 0, chance)
-        match, found = draft.match, results_of(draft.match, draft.entries)
         add_match(tables, draft, chance)
-        tables[models.Result] += results.result_rows(match, found)
-        tables[models.Rating] += results.rating_rows(match, found)
     with transaction.atomic():
         for model, table in tables.items():
             copy(model, table)
 
 
 def copy(model: Any, table: list[sql.Row]) -> None:
+    if not table:
+        return
     statement = f"COPY {model._meta.db_table} ({', '.join(table[0])}) FROM STDIN"
     with connection.cursor() as cursor, cursor.copy(statement) as copying:
         for row in table:

@@ -21,7 +21,8 @@ READS = {
 }
 _COUNT_QUERIES = """
 from django.db import connection; from django.test import Client; from django.test.utils import CaptureQueriesContext
-from games.services import play, seating; from games.services.commands import Sender
+from games.services.commands import Sender; from games.services.lobby import seating
+from games.services.play import moves
 def count(call):
     with CaptureQueriesContext(connection) as made: call()
     print(len(made))
@@ -29,7 +30,7 @@ for path in {paths}:
     count(lambda: Client(headers={{"Authorization": "Bearer player0", "Host": "localhost"}}).get("/api/v1" + path))
 me = Sender(str(Player.objects.get(username="player0").id))
 match = seating.create(me, [{{"kind": "me"}}, {{"kind": "local"}}]).match
-count(lambda: play.roll(me._replace(key="k"), match.id))
+count(lambda: moves.roll(me._replace(key="k"), match.id))
 """
 # They joined over 90 days, and every one was seen yesterday.
 _COUNT_A_DAY = """

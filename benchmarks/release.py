@@ -1,12 +1,14 @@
 """This code beside the last release, taking turns. Each ratio is this code's figure over the release's."""
 
+import resource
+import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
-from benchmarks import rig
+from benchmarks import rig, visit
 from benchmarks.contest import MATCHES, SPECTATORS
 from benchmarks.overload import crowds
 from benchmarks.rig import Figures, Results, ratio, show, spread
@@ -17,14 +19,73 @@ OURS, RELEASED = "this code", "the last release"
 TRANSPORTS = ("sockets", "REST")
 # Fewer rounds than for moves, and shorter surges than in `overload`, since each needs a new server.
 SURGE_ROUNDS, SURGE_SECONDS = 2, 9
+CALLERS, VISITORS, VETERANS, STORED = 160, 64, 4, 2_000
+# By the generator's names for them, in the order that they are made.
+FIRST_CALLS = {"signUp": "a guest's sign-up", "openApp": "`/me/home`, or the seven calls", "deal": "dealing a board"}
+READS = ["/me", "/me/friends", "/me/inbox", "/daily", "/leaderboards/rating"]
+YEARS_READS = ["/me/contests", "/me/mistakes"]
 Programs = dict[str, Sequence[str]]
 
 
 def run(postgres: str, redis: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        programs: Programs = {OURS: rig.THIS_CODE, RELEASED: release.install(Path(folder))}
-        show([f"beside {release.RELEASE[:7]}", *programs, "ratio"], *_playing(postgres, programs))
+    with _programs() as programs:
+        head = [*programs, "ratio"]
+        show(
+            [f"CPU beside {release.RELEASE[:7]}, ms", *head],
+            *_visiting(postgres, programs),
+            *_commands(postgres, programs),
+        )
+        show(["moves", *head], *_playing(postgres, programs))
+
+
+def under_overload(postgres: str, redis: str) -> None:
+    with _programs() as programs:
         show(["under overload", *programs, "ratio"], *_surges(postgres, programs))
+
+
+@contextmanager
+def _programs() -> Iterator[Programs]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield {OURS: rig.THIS_CODE, RELEASED: release.install(Path(folder))}
+
+
+def _visiting(postgres: str, programs: Programs) -> list[list[str]]:
+    """Both run on copies of a database that this code has filled."""
+    players = (1 + rig.ROUNDS) * (CALLERS + VISITORS) + VETERANS
+
+    def one_round(server: visit.Visits, home: bool) -> Figures:
+        calls = server.load("calls", CALLERS, home=home, methods=[*FIRST_CALLS], paths=READS, times=2)
+        year = server.load(
+            "calls", VETERANS, first=players + 2 - VETERANS, atOnce=VETERANS, paths=YEARS_READS, times=15
+        )
+        return calls | year | server.visits(VISITORS, home=home)
+
+    with ExitStack() as stack:
+        servers = {
+            name: stack.enter_context(visit.serving(postgres, players, VETERANS, one)) for name, one in programs.items()
+        }
+        runs = rig.take_turns({name: partial(one_round, one, name == OURS) for name, one in servers.items()})
+    names = FIRST_CALLS | {path: f"`{path}`" for path in READS + YEARS_READS}
+    names |= {"cpu": "a whole visit", "database": "PostgreSQL, for a whole visit"}
+    return [_row(name, runs, figure, ".2f") for figure, name in names.items()]
+
+
+def _commands(postgres: str, programs: Programs) -> list[list[str]]:
+    """On one database of finished matches. Starting the program counts too."""
+
+    def cost(program: Sequence[str], command: str) -> Figures:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run([*program, command], env=server.env, cwd=server.folder, check=True, capture_output=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return {"cpu": 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / STORED}
+
+    rows = []
+    with rig.our_server(create_database(postgres)) as server:
+        rig.fill(server.env, STORED // 10, STORED)
+        for command in ("verify", "rebuild"):
+            runs = rig.take_turns({name: partial(cost, one, command) for name, one in programs.items()}, 3, warm_ups=0)
+            rows.append(_row(f"`{command}`, for each of {STORED:,} matches", runs, "cpu", ".2f"))
+    return rows
 
 
 def _playing(postgres: str, programs: Programs) -> list[list[str]]:

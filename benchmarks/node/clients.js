@@ -1,12 +1,13 @@
 // A match on either server, behind one interface: `create`, `watch`, `move`, `over` and `check`.
 
 const assert = require("node:assert");
-const { randomInt } = require("node:crypto");
+const { randomInt, randomUUID } = require("node:crypto");
 const WebSocket = require("ws");
 const { shuts } = require("./shuts");
 
 /** Each caller has an address of its own, as the rate limiter expects of real ones. These are only ever header text. */
 const address = () => ({ "X-Forwarded-For": [198, 18 + randomInt(2), randomInt(256), randomInt(256)].join(".") });
+const keyed = (headers) => ({ ...headers, "Idempotency-Key": randomUUID() });
 
 class Table {
   moves = 0;
@@ -48,9 +49,9 @@ class Ours extends Table {
   async create(http, players, rules = {}) {
     const seats = players.map((_, seat) => ({ kind: seat ? "open" : "me" }));
     this.players = players;
-    ({ match: this.match } = await http.send("POST", "/api/v1/matches", { seats, rules, visibility: "public", clock_seconds: 600 }, players[0]));
+    ({ match: this.match } = await http.send("POST", "/api/v1/matches", { seats, rules, visibility: "public", clock_seconds: 600 }, keyed(players[0])));
     this.path = `/v1/matches/${this.match.id}`;
-    for (const player of players.slice(1)) ({ match: this.match } = await http.send("POST", `/api${this.path}/join`, {}, player));
+    for (const player of players.slice(1)) ({ match: this.match } = await http.send("POST", `/api${this.path}/join`, {}, keyed(player)));
     this.started = this.match.version;
   }
 

@@ -1,21 +1,15 @@
 // The load generator: `node load.js '{"job": …, "server": "ours" | "peer", "port": …, "pid": …}'` prints its result as JSON.
 
-const { readFileSync } = require("node:fs");
 const { setTimeout: sleep } = require("node:timers/promises");
 const clients = require("./clients");
 const { Connection } = require("./http");
+const { cpuMs, residentKiB } = require("./process");
 
 const AT_A_TIME = 32;
 const { job, server, port, pid, ...options } = JSON.parse(process.argv[2]);
 const Table = clients[server];
 
 const cut = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-const residentKiB = () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`))[1]);
-
-function serverCpuMs() {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "latin1").split(") ")[1].split(" ").slice(11, 13);
-  return 10 * (Number(user) + Number(system));
-}
 
 /** Run `work(http, lane)` in each of 32 lanes at once. */
 async function inLanes(work) {
@@ -55,13 +49,13 @@ const jobs = {
   async moves({ matches, rest }) {
     const tables = await setUpMany(matches);
     await sleep(1500);
-    const [waiting, times, cpu, ownCpu] = [[...tables], [], serverCpuMs(), process.cpuUsage()];
+    const [waiting, times, cpu, ownCpu] = [[...tables], [], cpuMs(pid), process.cpuUsage()];
     const elapsed = await timed(() => inLanes(async (http) => {
       for (let table; (table = waiting.shift()); ) {
         while (!table.over) times.push(await timed(() => table.move(rest && http)));
       }
     }));
-    const [used, { user, system }] = [serverCpuMs() - cpu, process.cpuUsage(ownCpu)];
+    const [used, { user, system }] = [cpuMs(pid) - cpu, process.cpuUsage(ownCpu)];
     await inLanes(async (http) => {
       for (let table; (table = tables.pop()); table.close()) await table.check(http);
     });
@@ -107,28 +101,11 @@ const jobs = {
   /** What each idle socket adds to the server: two signed-in players to a match, the matches included. */
   async idle({ count }) {
     await jobs.moves({ matches: AT_A_TIME });
-    const before = residentKiB();
+    const before = residentKiB(pid);
     const tables = await setUpMany(count / 2);
     await sleep(25_000);
     if (tables.some((table) => table.sockets.some((socket) => socket.readyState !== socket.OPEN))) throw new Error("A socket closed.");
-    return { each: (residentKiB() - before) / count };
-  },
-
-  /** New players, matches and sockets without a pause, with the server's memory each minute. */
-  async soak({ minutes }) {
-    const resident = [];
-    let moves = 0;
-    setInterval(() => resident.push(residentKiB() / 1024), 60_000);
-    await inLanes(async (http, lane) => {
-      while (resident.length < minutes) {
-        const table = await setUp(http, await Table.players(http, 2));
-        while (!table.over) await table.move(lane % 2 && http);
-        await table.check(http);
-        table.close();
-        moves += table.moves;
-      }
-    });
-    return { resident, moves };
+    return { each: (residentKiB(pid) - before) / count };
   },
 
   /** One move at a time, early in a match and after ten times the usual events, in matches of the same shape. */

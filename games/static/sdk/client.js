@@ -22,6 +22,7 @@ export class Client {
   #witness;
   /** @type {Promise<T.Session> | undefined} */
   #becomingGuest;
+  #lastHome = {};
 
   /** @param {T.Settings} settings */
   constructor(settings) {
@@ -94,6 +95,17 @@ export class Client {
    */
   delete(route, ...call) {
     return this.#call("DELETE", route, call[0]);
+  }
+
+  /**
+   * All that an app shows at its start. If nothing has changed since the last call, the server does not send it again.
+   * @param {T.CallOptions} [options]
+   * @returns {Promise<T.Schemas["Home"]>}
+   */
+  async home(options) {
+    const home = await this.#call("GET", "/me/home", { ...options, kept: this.#lastHome });
+    home.app.now = new Date(this.now()).toISOString();
+    return home;
   }
 
   /**
@@ -265,6 +277,7 @@ export class Client {
   async #learn(route, token, answer) {
     if (answer?.match?.fairness) this.#witness.sawMatch(answer.match);
     if (answer?.commitments) this.#witness.sawContest(answer);
+    if (answer?.daily?.commitments) this.#witness.sawContest(answer.daily);
     if (route.startsWith("/auth/") && answer?.token) await this.setSession(answer);
     if (SIGNING_OUT.includes(route) && this.session?.token === token) await this.setSession(null);
   }

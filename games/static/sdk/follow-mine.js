@@ -93,6 +93,7 @@ export function followMine(client, on) {
     frames: {
       matches: begin,
       notice: ({ notice }) => on.notice?.(notice),
+      changed: ({ what }) => on.changed?.(what),
       match: ({ match }, socket) => match.version >= (known(match.id)?.version ?? 0) && tell(match, socket),
     },
   };

@@ -6,7 +6,7 @@ import { mayPass, Problem, unreachable } from "./problem.js";
 import { pauseAfter, sleep, within } from "./timers.js";
 
 /** @import { Clock } from "./clock.js" */
-/** @import { Call, Settings } from "./types.js" */
+/** @import { Call, Settings, Tagged } from "./types.js" */
 
 const TIMEOUT_MS = 20_000;
 const TRIES = 25;
@@ -39,12 +39,14 @@ export class Http {
    * @param {Call} call
    */
   async send(method, address, token, call) {
-    const { body, key, signal } = call;
+    const { body, key, signal, kept } = call;
+    const known = kept?.last;
     const settings = this.#settings;
     const headers = {
       ...introduction(settings),
       ...(token && { Authorization: `Bearer ${token}` }),
       ...(key !== undefined && { "Idempotency-Key": key }),
+      ...(known && { "If-None-Match": known.etag }),
       ...(body !== undefined && { "Content-Type": "application/json" }),
     };
     const request = { method, headers, body: JSON.stringify(body) };
@@ -54,7 +56,9 @@ export class Http {
     /** @type {Problem | undefined} The last failure that leaves it open whether the call took effect. */
     let doubt;
     for (let tried = 1; ; tried++) {
-      const { answer, problem } = await this.#try(settings.url + API + address, request, timeout, signal);
+      const { answer, tagged, problem } = await this.#try(settings.url + API + address, request, timeout, signal);
+      if (known && problem?.status === 304) return parse(known.text);
+      if (kept && tagged) kept.last = tagged;
       if (!problem) return answer;
       if (!mayPass(problem)) throw problem;
       if (method !== "GET" && (problem.code === "unreachable" || problem.status >= 500)) doubt = problem;
@@ -71,6 +75,7 @@ export class Http {
    * @param {RequestInit} request
    * @param {number} timeout
    * @param {AbortSignal} [signal]
+   * @returns {Promise<{answer?: any, tagged?: Tagged, problem?: Problem}>}
    */
   async #try(url, request, timeout, signal) {
     const controller = new AbortController();
@@ -86,14 +91,14 @@ export class Http {
   /**
    * @param {string} url
    * @param {RequestInit} request
-   * @returns {Promise<{answer?: any, problem?: Problem}>}
+   * @returns {Promise<{answer?: any, tagged?: Tagged, problem?: Problem}>}
    */
   async #exchange(url, request) {
     const send = this.#settings.fetch ?? fetch;
     let response, text;
     try {
       response = await send(url, request);
-      if (response.ok) this.#clock.setRoughly(response.headers.get("Date"));
+      if (response.ok || response.status === 304) this.#clock.setRoughly(response.headers.get("Date"));
       text = await response.text();
     } catch (/** @type {any} */ error) {
       return { problem: unreachable(error?.cause?.message || error?.message) };
@@ -101,8 +106,9 @@ export class Http {
     const { ok, status, headers } = response;
     const answer = parse(text);
     if (ok && (answer !== undefined || status === 202 || status === 204)) {
-      this.#clock.set(answer?.now);
-      return { answer };
+      this.#clock.set(answer?.now ?? answer?.app?.now);
+      const etag = headers.get("ETag");
+      return { answer, tagged: etag ? { etag, text } : undefined };
     }
     const wait = this.#retryAfter(headers);
     const isOurs = headers.get("Content-Type")?.startsWith("application/problem+json") && answer?.code;

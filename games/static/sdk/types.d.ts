@@ -52,6 +52,13 @@ export interface Call extends CallOptions {
   body?: unknown;
   key?: string;
   unlessSignedIn?: boolean;
+  /** Holds the last answer, which the server is then asked not to send again. */
+  kept?: { last?: Tagged };
+}
+
+export interface Tagged {
+  etag: string;
+  text: string;
 }
 
 export type Method = "get" | "post" | "put" | "patch" | "delete";
@@ -118,6 +125,8 @@ export interface MyHandlers extends SocketHandlers {
   gone?(id: string): void;
   /** A new notice. Those that came while the connection was down are only in the inbox. */
   notice?(notice: Schemas["Notice"]): void;
+  /** Something should be read again. What changed while the connection was down is not told. */
+  changed?(what: "challenges" | "friends" | "inbox" | "me"): void;
 }
 
 export interface Watch {

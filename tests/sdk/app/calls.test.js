@@ -135,3 +135,15 @@ test("the clock follows `now`, and a Date header only where that is far off", as
     assert.ok(api.now() >= earliest && api.now() < earliest + 60_000);
   }
 });
+
+test("home sends its last ETag, and gives a copy of what it had, with the time as it is now", async (t) => {
+  const tagged = (ETag, unread) => (response) =>
+    response.writeHead(200, { ETag }).end(JSON.stringify({ app: { now: new Date().toISOString() }, counts: { unread } }));
+  const unchanged = (response) => response.writeHead(304, { Date: "Thu, 31 Jan 2030 12:00:00 GMT" }).end();
+  const { api, requests } = await calling(t, [tagged('"a"', 1), unchanged, tagged('W/"b"', 2), unchanged]);
+  (await api.home()).counts.unread = 99;
+  const again = await api.home();
+  assert.deepEqual([again.counts.unread, again.app.now.slice(0, 16)], [1, "2030-01-31T12:00"]);
+  assert.deepEqual([(await api.home()).counts.unread, (await api.home()).counts.unread], [2, 2]);
+  assert.deepEqual(requests.map(({ headers }) => headers["if-none-match"]), [undefined, '"a"', '"a"', 'W/"b"']);
+});

@@ -13,6 +13,7 @@ const HANDLERS = {
   other: ({ type }) => type,
   gone: String,
   notice: ({ title }) => title,
+  changed: String,
   reset: () => "",
 };
 
@@ -157,9 +158,10 @@ test("my matches: what changed while away is told once, even if reading it fails
   await hears("match a1", "match b5");
 });
 
-test("a notice is passed on", async (t) => {
+test("a notice and a change are passed on", async (t) => {
   const { socket, hears } = await watching(t, myMatches);
   const first = await socket(1);
   for (const frame of [{ type: "matches", matches: [] }, { type: "notice", notice: { title: "Hello" } }]) first.say(frame);
-  await hears("matches", "notice Hello");
+  first.say({ type: "changed", what: "inbox" });
+  await hears("matches", "notice Hello", "changed inbox");
 });

@@ -1,6 +1,7 @@
 """The account screen, and the server's pages around it."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -209,11 +210,13 @@ def test_a_banned_player_is_told_why_and_can_export_and_delete(site, visit):
 
 def test_registering_needs_the_operators_terms_and_a_member_is_asked_for_new_ones(site, visit):
     def have_terms(route):
-        route.fulfill(json=ok(site.api.get("/app")) | {"terms_version": version, "links": {"terms": TERMS}})
+        terms, home = {"terms_version": version, "links": {"terms": TERMS}}, ok(guest.get("/me/home"))
+        app = home["app"] | terms
+        route.fulfill(json=app if route.request.url.endswith("/app") else home | {"app": app})
 
     guest, version = site.api.guest(), "2030-01"
     page = visit("/inbox", player=guest, viewport=PHONE)
-    page.route("**/api/v1/app", have_terms)
+    page.route(re.compile("/api/v1/(app|me/home)$"), have_terms)
     page.goto("/account")
     page.get_by_label("Username", exact=True).fill("careful")
     page.get_by_label("Choose a password").fill(PASSWORD)

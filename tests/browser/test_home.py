@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.challenges import challenge, finished
-from tests.support.client import ME, OPEN, ok, play_out
+from tests.support.client import ME, OPEN, PASSWORD, ok, play_out
 from tests.support.contests import begin, host
 from tests.support.pages import PHONE, assert_sound, match_of, press
 
@@ -32,6 +32,11 @@ def test_turns_and_offers_arrive_live_and_are_answered_at_home(site, visit):
         ana.against(bia)
     expect(part(page, "Your move")).to_contain_text("Bia")
 
+    short_lived = challenge(duda, ana)
+    expect(page.locator(".held-seat")).to_contain_text("Duda")
+    duda.do(short_lived, "leave")
+    expect(page.locator(".held-seat")).to_have_count(0)
+
     withdrawn, declined = challenge(bia, ana), challenge(caio, ana, rules={"tiles": 12}, clock_seconds=3600)
     rematch = duda.do(finished(ana, duda), "rematch")
     offers = page.locator(".held-seat")
@@ -42,12 +47,38 @@ def test_turns_and_offers_arrive_live_and_are_answered_at_home(site, visit):
     offers.filter(has_text="Caio").get_by_role("button", name="Decline").click()
     expect(offers).to_have_count(2)
     assert caio.fetch(declined)["status"] == "cancelled"
-    bia.do(withdrawn, "leave")
+    page.route("**/join", lambda route: bia.do(withdrawn, "leave") and route.continue_(), times=1)
     offers.filter(has_text="Bia").get_by_role("button", name="Accept").click()
     expect(page.get_by_text("That offer is no longer open.")).to_be_visible()
     expect(offers).to_have_count(1)
     press(page, "Accept")
     assert ana.fetch(match_of(page))["status"] == "playing" and rematch["id"] in page.url
+
+
+def test_the_start_is_read_from_home_and_what_other_devices_do_arrives_unasked(site, visit):
+    ana, bia, asked = site.api.guest("Ana"), site.api.register(), []
+    challenge(bia, ana)
+    page = visit("/history", player=ana)
+    page.on("request", lambda request: asked.append(request.url.partition("/api/v1")[2].partition("?")[0]))
+    page.goto("/")
+    expect(page.locator(".held-seat")).to_contain_text("@" + ok(bia.get("/me"))["username"])
+    expect(page.get_by_text("The same dice for everyone.")).to_be_visible()
+    expect(page.locator("header .count")).to_have_text("1")
+    assert set(asked) == {"", "/me/home", "/matches"}
+    ok(ana.post("/me/inbox/read"), 204)
+    expect(page.locator("header .count")).to_have_count(0)
+    ok(ana.patch("/me", {"name": "Aninha"}))
+    expect(page.locator("header")).to_contain_text("Aninha")
+
+    page.goto("/friends")
+    ok(bia.request("PUT", f"/me/friends/{ana.id}"))
+    expect(part(page, "Requests")).to_be_visible()
+    ok(bia.request("DELETE", f"/me/friends/{ana.id}"), 204)
+    expect(part(page, "Requests")).to_be_hidden()
+    page.goto("/inbox")
+    expect(page.get_by_text("wants to be your friend")).to_be_visible()
+    ok(bia.post("/me/delete", {"password": PASSWORD}), 204)
+    expect(page.get_by_text("wants to be your friend")).to_be_hidden()
 
 
 def test_a_part_that_cannot_be_read_says_so_alone(visit):

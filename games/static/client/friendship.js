@@ -31,8 +31,7 @@ export async function followRelations(draw, signal) {
     draw(relations);
   }
   const quietly = () => read().catch((problem) => problem.code || reportError(problem));
-  store.on(["refresh"], quietly, signal);
-  store.on(["notice"], ({ type }) => type.startsWith("friend_") && quietly(), signal);
+  store.on(["refresh", "friends"], quietly, signal);
   await read();
   return read;
 }

@@ -5,7 +5,7 @@ import { t } from "./i18n.js";
 import { matchRow } from "./lists.js";
 import { playerLink, playerMenu } from "./people.js";
 import { amAwaited, isMyTurn, personIn, termsOf } from "./seating.js";
-import { api, command } from "./server.js";
+import { command } from "./server.js";
 import { store } from "./store.js";
 
 const FIRST_FEW = 4;
@@ -58,7 +58,6 @@ export function theirTurns(signal) {
 export function challenges(signal) {
   const news = h("p.lobby-news", { role: "status" });
   const readAgain = () => store.readChallenges().catch(() => null);
-  let rematches;
 
   async function answer(/** @type {"join" | "decline"} */ name, { id }) {
     setText(news, "");
@@ -76,17 +75,14 @@ export function challenges(signal) {
   }
 
   function row(match) {
-    const kind = h("b", {}, t("A challenge"));
-    rematches ??= readRematches();
-    rematches.then((ids) => ids.includes(match.id) && setText(kind, t("A rematch")));
     const seated = match.seats.filter((seat) => seat.player && !seat.deleted).map(personIn);
     return h(
       "li.held-seat",
       {},
-      kind,
+      h("b", {}, match.rematch_of ? t("A rematch") : t("A challenge")),
       seated
         .slice(0, FIRST_FEW)
-        .map((player) => h("div.seat-line", {}, playerLink(player, { lookUp: true }), playerMenu(player, match.id))),
+        .map((player) => h("div.seat-line", {}, playerLink(player), playerMenu(player, match.id))),
       termsOf(match),
       h(
         "div.actions",
@@ -98,18 +94,7 @@ export function challenges(signal) {
     );
   }
 
-  store.on(["challenges"], () => (rematches = undefined), signal);
   store.on(["notice"], ({ type, title }) => type === "challenge_declined" && setText(news, title), signal);
-  // No frame tells of an offer that was withdrawn.
-  readAgain();
   const offers = live(signal, ["challenges"], () => store.challenges, shortList(t("A seat is held for you"), row));
   return [news, offers];
-}
-
-/** A match does not say that it is a rematch, but the one before it does. */
-function readRematches() {
-  return api.get("/me/matches", { query: { order: "ended", limit: 20 } }).then(
-    ({ results }) => results.map(({ rematch }) => rematch),
-    () => [],
-  );
 }

@@ -1,7 +1,7 @@
 // Show another player: a name that tells them from a namesake, and a way to report or block them.
 
 import { confirmed, dialog, formDialog, tell } from "./dialogs.js";
-import { button, choice, h, setText } from "./dom.js";
+import { button, choice, h } from "./dom.js";
 import { t } from "./i18n.js";
 import { api, beSomeone } from "./server.js";
 import { store } from "./store.js";
@@ -11,16 +11,10 @@ export function handleOf({ id, username }) {
   return username ? `@${username}` : `#${id.slice(-4)}`;
 }
 
-/** Their name and handle, leading to their profile. A seat gives no username, so `lookUp` reads it. */
-export function playerLink(player, { lookUp = false } = {}) {
-  const handle = h("bdi", {}, handleOf(player));
-  if (lookUp) {
-    api.get("/players/{id}", { path: { id: player.id } }).then(
-      (known) => setText(handle, handleOf(known)),
-      () => null,
-    );
-  }
-  return h("a.player", { href: `/players/${player.id}` }, h("bdi", {}, player.name), " ", h("small", {}, handle));
+/** Their name and handle, leading to their profile. */
+export function playerLink(player) {
+  const handle = h("small", {}, h("bdi", {}, handleOf(player)));
+  return h("a.player", { href: `/players/${player.id}` }, h("bdi", {}, player.name), " ", handle);
 }
 
 /** A small button for beside a name, or nothing for oneself. `match` is where they were met, if anywhere. */

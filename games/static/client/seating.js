@@ -26,7 +26,7 @@ export const hasFreeSeat = (match) => match.seats.some(isFree);
 /** The player who has the seat or is awaited in it. Null for a bot, a local seat, a free one and the deleted. */
 export function personIn(seat) {
   if (seat.deleted) return null;
-  return seat.player ? { id: seat.player, name: seat.name } : seat.held_for;
+  return seat.player ? { id: seat.player, name: seat.name, username: seat.username } : seat.held_for;
 }
 
 export function nameIn(match, seat) {

@@ -3,7 +3,10 @@
 import { api, connection } from "./server.js";
 
 /** @import { Match, Schemas } from "../sdk/types.js" */
-/** @typedef {"app" | "session" | "me" | "matches" | "challenges" | "unread" | "notice" | "path" | "refresh" | "ban" | "push" | "install"} Topic */
+/** @typedef {"app" | "session" | "me" | "matches" | "challenges" | "friends" | "unread" | "notice" | "path" | "refresh" | "ban" | "push" | "install"} Topic */
+
+const SOCKET_WAIT_MS = 1000;
+const allChallenges = async () => (await api.get("/me/challenges", { query: { limit: 100 } })).results;
 
 class Store extends EventTarget {
   /** @type {Schemas["AppInfo"] | null} The operator's notice, links and push key. */
@@ -21,6 +24,9 @@ class Store extends EventTarget {
   #player;
   /** @type {AbortController | undefined} */
   #following;
+  /** @type {Promise<Schemas["Home"] | undefined> | undefined} While it is being read. */
+  #home;
+  #meAskedAt = 0;
 
   /**
    * Call `listener` at each change to one of the topics, until `signal` aborts. For `notice`, it gets the new one.
@@ -44,23 +50,23 @@ class Store extends EventTarget {
       this.#follow();
       this.changed("session");
     });
-    // No frame tells of a rename on another device, or of a challenge that was withdrawn.
+    // A hidden page's socket may have died unnoticed, and no frame tells of the operator's notice or of a new day.
     document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
-    addEventListener("focus", () => this.#quietly(this.readMe()));
-    this.on(["path"], () => this.#quietly(this.readMe()));
     this.#follow();
-    this.#quietly(this.#readApp());
+    if (!this.#player) this.#quietly(this.#readApp());
   }
 
   /** The `refresh` topic has screens read again what they hold themselves. */
   refresh() {
+    const reading = api.session ? this.#readHome() : this.#readApp();
     this.changed("refresh");
-    return this.#quietly(this.#readApp(), this.readMe(), this.readChallenges(), this.readUnread());
+    return this.#quietly(reading);
   }
 
-  /** After a change to the account, pass its answer here. */
-  async setMe(me) {
-    if (!api.session || me.id !== api.session.player.id) return;
+  /** After a change to the account, pass its answer here. One that was asked for earlier cannot replace it. */
+  async setMe(me, askedAt = performance.now()) {
+    if (!api.session || me.id !== api.session.player.id || askedAt < this.#meAskedAt) return;
+    this.#meAskedAt = askedAt;
     this.me = me;
     const { id, name, username, is_guest } = me;
     await api.setSession({ ...api.session, player: { id, name, username, is_guest } });
@@ -68,21 +74,50 @@ class Store extends EventTarget {
   }
 
   async readMe() {
-    if (api.session) await this.setMe(await api.get("/me"));
+    const askedAt = performance.now();
+    if (api.session) await this.setMe(await api.get("/me"), askedAt);
     return this.me;
   }
 
   readChallenges() {
-    return this.#read("challenges", async () => (await api.get("/me/challenges", { query: { limit: 100 } })).results);
+    return this.#read("challenges", allChallenges);
   }
 
   readUnread() {
     return this.#read("unread", async () => (await api.get("/me/inbox", { query: { limit: 1 } })).unread);
   }
 
+  /** It comes with the rest, if that is being read. */
+  async readDaily() {
+    return (await this.#home)?.daily ?? api.get("/daily");
+  }
+
   async #readApp() {
-    this.app = await api.get("/app");
+    this.#setApp(await api.get("/app"));
+  }
+
+  #setApp(app) {
+    this.app = app;
     this.changed("app");
+  }
+
+  async #readHome(after = Promise.resolve()) {
+    const [askedAt, reading] = [performance.now(), after.then(() => api.home())];
+    const settled = reading.catch(() => undefined);
+    this.#home = settled;
+    const parts = this.#quietly(
+      this.#read("challenges", async () => {
+        const home = await settled;
+        return home && home.counts.challenges === home.challenges.length ? home.challenges : allChallenges();
+      }),
+      this.#read("unread", async () => (await reading).counts.unread),
+    );
+    const home = await settled;
+    if (this.#home === settled) this.#home = undefined;
+    // A banned player has no home, and can still read these.
+    if (!home) return this.#quietly(this.#readApp(), this.readMe(), this.readUnread(), parts);
+    this.#setApp(home.app);
+    await this.#quietly(this.setMe(home.me, askedAt), parts);
   }
 
   /** Of answers that overtake one another, only the last one asked for counts. */
@@ -109,18 +144,29 @@ class Store extends EventTarget {
     [this.me, this.matches, this.challenges, this.unread] = [null, new Map(), [], 0];
     for (const topic of /** @type {const} */ (["me", "matches", "challenges", "unread"])) this.changed(topic);
     this.#setBan(null);
+    this.#home = undefined;
     if (!this.#player) return;
+    // Home is read once the socket is open, or it would have to be read again for what changed in between.
+    let [isWaiting, stopWaiting] = [true, () => {}];
+    const waited = new Promise((resolve) => {
+      stopWaiting = () => resolve((isWaiting = false));
+    });
+    setTimeout(stopWaiting, SOCKET_WAIT_MS);
+    this.#quietly(this.#readHome(waited));
     this.#following = new AbortController();
     const watch = api.watchMyMatches(
       {
         matches: (matches) => this.#keep(matches),
         match: (match) => this.#keep([match]),
         gone: (id) => this.matches.delete(id) && this.changed("matches"),
-        notice: (notice) => this.#hear(notice),
+        notice: (notice) => this.changed("notice", notice),
+        changed: (what) => this.#quietly(this.#readAgain(what)),
         connected: (is) => {
+          const isFirst = isWaiting;
+          stopWaiting();
           if (!is) return;
           this.#setBan(null);
-          this.refresh();
+          isFirst ? this.changed("refresh") : this.refresh();
         },
         refused: ({ code, body }) => code === "banned" && this.#setBan(body),
       },
@@ -142,14 +188,15 @@ class Store extends EventTarget {
       const isMine = match.host === this.#player || match.seats.some((seat) => seat.player === this.#player);
       if (isMine && ["waiting", "playing"].includes(match.status)) this.matches.set(match.id, match);
       else this.matches.delete(match.id);
-      if (this.challenges.some(({ id }) => id === match.id)) this.#quietly(this.readChallenges());
     }
     this.changed("matches");
   }
 
-  #hear(notice) {
-    this.#quietly(this.readUnread(), notice.type === "challenge" && this.readChallenges());
-    this.changed("notice", notice);
+  #readAgain(what) {
+    if (what === "me") return this.readMe();
+    if (what === "challenges") return this.readChallenges();
+    if (what === "inbox") return this.readUnread();
+    if (what === "friends") this.changed("friends");
   }
 }
 

@@ -59,7 +59,7 @@ function part(draw, failure) {
 }
 
 async function dailyBox() {
-  const daily = await api.get("/daily");
+  const daily = await store.readDaily();
   const isDone = daily.me?.rank && !nextBoard(daily);
   return [
     h("p", {}, isDone ? t("You scored {total}, which ranks you {rank}.", daily.me) : t("The same dice for everyone.")),

@@ -83,6 +83,8 @@ export async function inbox(main, signal) {
   /** A notice from the socket is in the browser's language, and one may have been missed, so the list is read. */
   async function catchUp() {
     const first = await api.get("/me/inbox");
+    const isOlder = ({ at }) => first.next && at <= first.results.at(-1).at;
+    notices = notices.filter((notice) => isOlder(notice) || first.results.some(({ id }) => id === notice.id));
     const known = first.results.findIndex(({ id }) => id === notices[0]?.id);
     if (known >= 0) notices = [...first.results.slice(0, known), ...notices];
     else if (!notices.length || first.results[0]?.at > notices[0].at) [page, notices] = [first, first.results];
@@ -98,8 +100,7 @@ export async function inbox(main, signal) {
   reread = await followRelations(learn, signal).catch((problem) => {
     if (problem.code !== "banned") throw problem;
   });
-  store.on(["unread"], () => (store.unread ? catchUp().catch(() => null) : draw()), signal);
-  store.on(["notice"], () => catchUp().catch(() => null), signal);
+  store.on(["unread"], () => catchUp().catch(() => null), signal);
   fill(main, heading, list);
   show();
   if (store.unread > page.unread) await catchUp();

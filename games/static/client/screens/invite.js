@@ -66,8 +66,6 @@ function obstacleTo(match) {
 
 function seatLine(match, seat) {
   const player = seat.player && personIn(seat);
-  const line = player
-    ? [playerLink(player, { lookUp: player.id === match.host }), playerMenu(player)]
-    : h("bdi", {}, nameIn(match, seat));
+  const line = player ? [playerLink(player), playerMenu(player)] : h("bdi", {}, nameIn(match, seat));
   return h(seat.kind === "open" ? "li.seat-line.muted" : "li.seat-line", {}, line);
 }

@@ -2,6 +2,7 @@ import pytest
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
+from common.db import sql
 from common.runtime.bus import bus
 from games import models
 from games.services.commands import Sender
@@ -112,3 +113,9 @@ def test_no_read_shows_dice_from_before_a_restore(ana, clock, loaded_dice):
     for read in (lambda: [ana.fetch(match)], lambda: ok(ana.get("/matches"))["results"]):
         cache.put(lost)
         assert read() == [match]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL has these.")
+def test_no_table_of_ours_has_an_unused_index_for_like_or_a_half_built_one(database):
+    ours = "SELECT relname FROM pg_index JOIN pg_class ON oid = indexrelid WHERE NOT indisvalid OR relname ~ %s"
+    assert sql.run(ours, ["^(accounts|games)_.*_like$"]) == []

@@ -19,6 +19,7 @@ SELECT {id}, banned_at, banned_until, ban_reason
 FROM accounts_device AS device JOIN accounts_player AS player ON player.id = device.player_id
 WHERE {among} AND player.deleted_at IS NULL
 """
+_LAST_SEEN = 'SELECT {id}, MAX(last_seen) AS "seen [datetime]" FROM accounts_device WHERE {among} GROUP BY player_id'
 _OWN_CHANGES = "SELECT {id}, id, what FROM accounts_change WHERE {among} AND created_at >= %s AND what != 'activity'"
 _FRIENDS_CHANGES = """
 SELECT {id}, id, 'friends' FROM accounts_friendship AS own JOIN accounts_change AS theirs ON theirs.player_id = other_id
@@ -119,3 +120,12 @@ def blockers(ones: Collection[str], others: Collection[str]) -> list[str]:
     either = " OR ".join(f"({blocker} AND {blocked})" for (blocker, _), (blocked, _) in ways)
     rows = sql.run(f"SELECT blocker_id FROM accounts_block WHERE {either}", [ids for way in ways for _, ids in way])
     return [sql.as_id(blocker) for (blocker,) in rows]
+
+
+def last_seen(players: Collection[str]) -> list[tuple[str, datetime]]:
+    """For each who has a device."""
+    return sql.by_ids(_LAST_SEEN, "player_id", players)
+
+
+def set_last_seen(device: str, moment: datetime) -> None:
+    sql.execute("UPDATE accounts_device SET last_seen = %s WHERE id = %s", [moment, UUID(device)])

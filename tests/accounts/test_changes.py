@@ -99,6 +99,7 @@ def test_a_friend_who_comes_online_or_plays_in_public(told, api, clock, bia):
     for appear in (calling(ana, "GET", "/me"), calling(ana, "POST", "/auth/logout"), lambda: api.log_in("ana")):
         assert told(appear, bia, asker) == ["friends", ""]
     ok((ana := api.log_in("ana")).get("/me"))
+    assert told(lambda: ok(api.log_in("ana").post("/auth/logout"), 204), bia, asker) == ["", ""]
     assert told(ana.create, bia, asker) == ["", ""]
     match = ana.create(ME, OPEN, OPEN, visibility="public")
     api.guest().do(match, "join")

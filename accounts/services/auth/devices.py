@@ -1,7 +1,7 @@
 """Devices and their tokens: one for each sign-in."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -42,8 +42,8 @@ class Session(NamedTuple):
 def open_session(player: Player, device_name: str = "", identity: Identity | None = None) -> Session:
     """Add a device to a locked player. It never fails for lack of room: the least recently seen is signed out."""
     remove(player.devices.order_by("-last_seen", "-created_at")[MOST_DEVICES - 1 :])
-    changes.note_activity([player.id])
-    return add(player, device_name, identity)
+    with _telling_friends([str(player.id)]):
+        return add(player, device_name, identity)
 
 
 def add(player: Player, device_name: str, identity: Identity | None = None) -> Session:
@@ -70,9 +70,8 @@ def authenticate(token: str, even_if_banned: bool = False) -> Caller:
     if times.now() - owner.last_seen > LAST_SEEN_STEP:
         lanes.step_aside()
         # A database that cannot store can still be read.
-        with suppress(*OUTAGES), commits.safe_to_repeat():
-            Device.objects.filter(id=owner.device).update(last_seen=times.now())
-            changes.note_activity([owner.player])
+        with suppress(*OUTAGES), commits.safe_to_repeat(), _telling_friends([owner.player]):
+            store.set_last_seen(owner.device, times.now())
     return Caller(owner.player, owner.device)
 
 
@@ -102,7 +101,8 @@ def update(caller: Caller, device: str, **changes: str) -> Device:
 @transaction.atomic
 def revoke(devices: QuerySet[Device]) -> None:
     """Sign these devices out."""
-    changes.note_activity(players := remove(devices))
+    with _telling_friends({*map(str, devices.values_list("player_id", flat=True))}):
+        players = remove(devices)
     signals.signed_out.send(Device, players=players)
 
 
@@ -125,6 +125,23 @@ def refused(devices: Collection[str]) -> dict[str, Problem]:
     bans = store.bans_of(devices)
     problems = {device: _banned(*bans[device]) if device in bans else Unauthenticated() for device in devices}
     return {device: problem for device, problem in problems.items() if problem}
+
+
+def roughly(last_seen: datetime) -> datetime:
+    """As friends see it."""
+    return last_seen - (last_seen - last_seen.replace(minute=0, second=0, microsecond=0)) % LAST_SEEN_STEP
+
+
+@contextmanager
+def _telling_friends(players: Collection[str]) -> Iterator[None]:
+    """Only of what they can see, or they would learn of each sign-in."""
+
+    def shown() -> set[tuple[str, datetime]]:
+        return {(player, roughly(last_seen)) for player, last_seen in store.last_seen(players)}
+
+    before = shown()
+    yield
+    changes.note_activity(player for player, _ in before ^ shown())
 
 
 def _banned(since: datetime | None, until: datetime | None, reason: str) -> Banned | None:

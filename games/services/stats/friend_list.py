@@ -1,9 +1,8 @@
 """A player's friends, as the API shows them."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
-from accounts.services.auth.devices import LAST_SEEN_STEP
+from accounts.services.auth.devices import roughly
 from accounts.services.social import friends
 from common.db import sql
 from common.times import stamp
@@ -18,7 +17,7 @@ def show(rows: Sequence[Friend]) -> list[Json]:
             "player": row.player._asdict(),
             "state": row.state,
             "since": stamp(row.since),
-            "last_seen": row.last_seen and _roughly(row.last_seen),
+            "last_seen": row.last_seen and stamp(roughly(row.last_seen)),
             "match": row.match,
         }
         for row in rows
@@ -30,7 +29,3 @@ def ask(player: str, other: str) -> Json:
     with sql.transaction():
         friends.ask(player, other)
         return show([stored.one(player, other)])[0]
-
-
-def _roughly(moment: datetime) -> str:
-    return stamp(moment - (moment - moment.replace(minute=0, second=0, microsecond=0)) % LAST_SEEN_STEP)

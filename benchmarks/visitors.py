@@ -16,7 +16,7 @@ from benchmarks import filling  # It sets Django up.
 # isort: split
 from django.db import connection, transaction
 
-from accounts.models import Friendship
+from accounts.models import Device, Friendship
 from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from common import days, ids, times
@@ -111,6 +111,7 @@ def main(count: int, veterans: int) -> None:
     for batch in batches(everyone):
         standings.recount(batch)
     scoring.Boards().rebuild_totals()
+    Device.objects.update(last_seen=times.now() - days.DAY)
     filling.settle()
 
 

@@ -25,6 +25,7 @@ const nextMove = ({ turn, version }) => ({ version, ...(turn.action === "shut" &
 class Visitor {
   moves = 0;
   refusals = { before: 0, after: 0 };
+  #reading = [];
   #refused = () => this.refusals[this.moves ? "after" : "before"]++;
 
   /** A server without `home` is asked the seven calls that it replaces. */
@@ -60,10 +61,19 @@ class Visitor {
       this.stream.on("error", () => {}).on("close", () => resolve({ status: 503 }));
       this.stream.once("message", (frame) => {
         const { error } = JSON.parse(frame);
+        this.stream.on("message", (later) => this.#hear(later));
         resolve({ status: error?.status ?? 200, wait: error?.retry_after });
       });
     };
     return insist(() => new Promise(open), this.#refused);
+  }
+
+  /** As the web client does, to keep its count of unread notices and its challenges up to date. */
+  #hear(frame) {
+    if (frame.toString("latin1", 9, 12) !== (this.home ? "cha" : "not")) return;
+    const { what, notice } = JSON.parse(frame);
+    if (what === "inbox" || notice) this.#reading.push(this.call("GET", "/me/inbox?limit=1"));
+    if (what === "challenges" || notice?.type === "challenge") this.#reading.push(this.call("GET", "/me/challenges"));
   }
 
   async deal() {
@@ -109,12 +119,13 @@ class Visitor {
 
   leave() {
     for (const socket of [this.stream, ...(this.seats ?? [])]) socket.close();
+    return Promise.all(this.#reading);
   }
 }
 
 const BOARD = [["dealing three boards", "deal"], ["playing them, over REST", "playBoard"]];
 /** Each step is its name, and a method of Visitor. */
-const DAILY = [["opening the app", "openApp"], ["opening its socket", "listen"], ...BOARD, ...BOARD, ...BOARD];
+const DAILY = [["opening the player's socket", "listen"], ["reading the first screen", "openApp"], ...BOARD, ...BOARD, ...BOARD];
 const VISIT = [
   ["a guest's sign-up", "signUp"],
   ...DAILY,

@@ -1,5 +1,6 @@
 """Tell a view who is calling."""
 
+from functools import cached_property
 from typing import Any, cast
 
 from rest_framework.permissions import AllowAny
@@ -18,7 +19,7 @@ class PlayerView(JsonView):
     open_to_the_banned: tuple[str, ...] = ()
     open_to_old_apps = False
 
-    @property
+    @cached_property
     def visitor(self) -> Caller | None:
         """The caller, on a route that needs no token."""
         return cast(Any, self.request.user).caller if self.request.auth else None

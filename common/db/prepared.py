@@ -54,10 +54,12 @@ def _texts(values: Sequence[Any]) -> list[Any]:
 
 
 def _rows(result: PGresult) -> list[Any]:
-    loads = [_loader(result.ftype(column)) for column in range(_checked(result).nfields)]
-    get, rows = result.get_value, range(result.ntuples)
-    columns = ([None if (text := get(row, n)) is None else load(text) for row in rows] for n, load in enumerate(loads))
-    return [*zip(*columns, strict=True)]
+    columns = [(n, _loader(result.ftype(n))) for n in range(_checked(result).nfields)]
+    get = result.get_value
+    return [
+        tuple([None if (text := get(row, n)) is None else load(text) for n, load in columns])
+        for row in range(result.ntuples)
+    ]
 
 
 @cache

@@ -11,7 +11,9 @@ ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
 def new_code(length: int) -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(length))
+    # One draw, since each asks the kernel and lets another thread run.
+    number, base = secrets.randbelow(len(ALPHABET) ** length), len(ALPHABET)
+    return "".join(ALPHABET[number // base**place % base] for place in range(length))
 
 
 def grouped(code: str) -> str:

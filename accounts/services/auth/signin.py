@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext
 
@@ -15,6 +15,7 @@ from accounts.services import changes
 from accounts.services.auth import devices, identities, openid, revocation
 from accounts.services.auth.devices import Caller
 from accounts.services.auth.passwords import WrongPassword, is_current, require_password, set_password
+from accounts.services.auth.tokens import new_token
 from accounts.services.mail import email_addresses
 from accounts.services.names import name_checks, usernames
 from accounts.services.profile import player_of
@@ -32,7 +33,9 @@ def plain_name(is_guest: bool) -> str:
 
 def new_player(name: str | None = None, language: str = "en") -> Player:
     """An unsaved guest."""
-    return Player(name=name or plain_name(is_guest=True), language=language, password=make_password(None))
+    # `make_password(None)` would ask the kernel for each of 40 characters.
+    no_password = UNUSABLE_PASSWORD_PREFIX + new_token()
+    return Player(name=name or plain_name(is_guest=True), language=language, password=no_password)
 
 
 def create_guest(

@@ -59,8 +59,10 @@ class InboxView(PlayerView):
         """They are kept for 90 days."""
         player, query = self.signed_in().player, self.read_query(PageQuery)
         show = partial(inbox.show, language=languages.asked_for(request.headers.get("Accept-Language", "")))
-        page = read_newest_first(request, query, partial(inbox.page, player), show, attrgetter("created_at", "id"))
-        return answer(page | {"unread": inbox.unread(player)})
+        page = read_newest_first(request, query, partial(inbox.page, player), show, attrgetter("notice.at", "id"))
+        is_whole = "cursor" not in query and not page["next"]
+        unread = sum(not notice["read"] for notice in page["results"]) if is_whole else inbox.unread(player)
+        return answer(page | {"unread": unread})
 
 
 class ReadView(PlayerView):

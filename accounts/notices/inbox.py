@@ -44,7 +44,7 @@ def of(player: str) -> QuerySet[InboxEntry]:
     return InboxEntry.objects.filter(recipient_id=player, created_at__gt=times.now() - KEPT)
 
 
-def page(player: str, last: Place, most: int) -> list[InboxEntry]:
+def page(player: str, last: Place, most: int) -> list[store.Entry]:
     return store.page(player, times.now() - KEPT, last, most)
 
 
@@ -63,10 +63,10 @@ def mark_read(player: str, until: str | None = None) -> None:
         changes.note("inbox", [player])
 
 
-def show(entries: Sequence[InboxEntry], language: str | None = None) -> list[dict[str, Any]]:
+def show(entries: Sequence[InboxEntry | store.Entry], language: str | None = None) -> list[dict[str, Any]]:
     """One player's entries. Without `language`, they are worded in that player's."""
     if entries and language is None:
-        language = accounts.language_of(entries[0].recipient_id)
+        language = accounts.language_of(UUID(entries[0].notice.recipient))
     notices = [entry.notice for entry in entries]
     with translation.override(language):
         worded = wording.word(notices)

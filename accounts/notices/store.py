@@ -3,34 +3,53 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection
 
 from accounts.models import Device, Player
-from accounts.notices.models import InboxEntry, StoredNotice
+from accounts.notices.models import StoredNotice
+from accounts.notices.notice import Notice
 from common.api.paging import Place
 from common.db import sql
 from common.db.chunks import batches
 
 # SQLite limits the number of values in a statement.
 _ROWS_A_STATEMENT = 200
-_PAGE = """
-WHERE recipient_id = %s AND created_at > %s AND (created_at, id) < (%s, %s) ORDER BY created_at DESC, id DESC LIMIT %s
+_ENTRIES = """
+SELECT id, is_read, type, created_at, player_id, match_id, contest_id, detail, version
+FROM notices_inboxentry WHERE recipient_id = %s AND
 """
+_OLDER = "created_at > %s AND (created_at, id) < (%s, %s) ORDER BY created_at DESC, id DESC LIMIT %s"
 _UNREAD = "SELECT COUNT(*) FROM notices_inboxentry WHERE recipient_id = %s AND created_at > %s AND NOT is_read"
 _ARRIVALS = "SELECT {id}, id FROM notices_inboxentry WHERE {among} AND created_at >= %s"
 
 
-def page(player: str, since: datetime, last: Place, most: int) -> list[InboxEntry]:
-    return sql.select(InboxEntry, _PAGE, UUID(player), since, *last, most)
+class Entry(NamedTuple):
+    """An `InboxEntry`, without the cost of a model."""
+
+    id: str
+    is_read: bool
+    notice: Notice
 
 
-def some(player: str, ids: Collection[str]) -> list[InboxEntry]:
+def page(player: str, since: datetime, last: Place, most: int) -> list[Entry]:
+    return _entries(player, _OLDER, since, *last, most)
+
+
+def some(player: str, ids: Collection[str]) -> list[Entry]:
     """Oldest first."""
     wanted, listed = sql.among("id", ids)
-    return sql.select(InboxEntry, f"WHERE {wanted} AND recipient_id = %s ORDER BY created_at, id", listed, UUID(player))
+    return _entries(player, f"{wanted} ORDER BY created_at, id", listed)
+
+
+def _entries(player: str, which: str, *values: Any) -> list[Entry]:
+    found = []
+    for id, is_read, type, at, *about, detail, version in sql.run(_ENTRIES + which, [UUID(player), *values]):
+        notice = Notice._make([type, player, at, *(one and sql.as_id(one) for one in about), detail, version])
+        found.append(Entry(sql.as_id(id), is_read, notice))
+    return found
 
 
 def count_unread(player: str, since: datetime) -> int:

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from benchmarks import rig, visit
-from benchmarks.contest import MATCHES, SPECTATORS
+from benchmarks.contest import SPECTATORS
 from benchmarks.overload import crowds
 from benchmarks.rig import Figures, Results, ratio, show, spread
 from tests.support import release
@@ -19,11 +20,13 @@ OURS, RELEASED = "this code", "the last release"
 TRANSPORTS = ("sockets", "REST")
 # Fewer rounds than for moves, and shorter surges than in `overload`, since each needs a new server.
 SURGE_ROUNDS, SURGE_SECONDS = 2, 9
-CALLERS, VISITORS, VETERANS, STORED = 160, 64, 4, 2_000
+# Many short rounds, so that the machine's speed changes little within each.
+ROUNDS, MATCHES = 9, 64
+CALLERS, VISITORS, VETERANS, STORED = 96, 32, 4, 2_000
 # By the generator's names for them, in the order that they are made.
 FIRST_CALLS = {"signUp": "a guest's sign-up", "openApp": "`/me/home`, or the seven calls", "deal": "dealing a board"}
 READS = ["/me", "/me/friends", "/me/inbox", "/daily", "/leaderboards/rating"]
-YEARS_READS = ["/me/contests", "/me/mistakes"]
+YEARS_READS = {"/me/contests": 4, "/me/mistakes": 8}
 Programs = dict[str, Sequence[str]]
 
 
@@ -51,23 +54,25 @@ def _programs() -> Iterator[Programs]:
 
 def _visiting(postgres: str, programs: Programs) -> list[list[str]]:
     """Both run on copies of a database that this code has filled."""
-    players = (1 + rig.ROUNDS) * (CALLERS + VISITORS) + VETERANS
+    players = (1 + ROUNDS) * (CALLERS + VISITORS) + VETERANS
 
-    def one_round(server: visit.Visits, home: bool) -> Figures:
-        calls = server.load("calls", CALLERS, home=home, methods=[*FIRST_CALLS], paths=READS, times=2)
-        year = server.load(
-            "calls", VETERANS, first=players + 2 - VETERANS, atOnce=VETERANS, paths=YEARS_READS, times=15
-        )
-        return calls | year | server.visits(VISITORS, home=home)
+    def compare(names: dict[str, str], job: Callable[..., Figures], *args: Any, **options: Any) -> list[list[str]]:
+        turns = {name: partial(job, one, *args, home=name == OURS, **options) for name, one in servers.items()}
+        runs = rig.take_turns({**turns}, ROUNDS)
+        return [_row(name, runs, figure, ".2f") for figure, name in names.items()]
 
     with ExitStack() as stack:
         servers = {
             name: stack.enter_context(visit.serving(postgres, players, VETERANS, one)) for name, one in programs.items()
         }
-        runs = rig.take_turns({name: partial(one_round, one, name == OURS) for name, one in servers.items()})
-    names = FIRST_CALLS | {path: f"`{path}`" for path in READS + YEARS_READS}
-    names |= {"cpu": "a whole visit", "database": "PostgreSQL, for a whole visit"}
-    return [_row(name, runs, figure, ".2f") for figure, name in names.items()]
+        load, veterans = visit.Visits.load, {"first": players + 2 - VETERANS, "atOnce": VETERANS}
+        rows = compare(FIRST_CALLS, load, "calls", CALLERS, methods=[*FIRST_CALLS])
+        for path in READS:
+            rows += compare({path: f"`{path}`"}, load, "calls", CALLERS, first=0, paths=[path], times=2)
+        for path, times in YEARS_READS.items():
+            rows += compare({path: f"`{path}`"}, load, "calls", VETERANS, paths=[path], times=times, **veterans)
+        whole = {"cpu": "a whole visit", "database": "PostgreSQL, for a whole visit"}
+        return rows + compare(whole, visit.Visits.visits, VISITORS)
 
 
 def _commands(postgres: str, programs: Programs) -> list[list[str]]:
@@ -100,7 +105,8 @@ def _playing(postgres: str, programs: Programs) -> list[list[str]]:
                 {
                     name: partial(load, "moves", matches=MATCHES, rest=transport == "REST")
                     for name, load in loads.items()
-                }
+                },
+                ROUNDS,
             )
             rows.append(_row(f"{transport}: moves a second", moves, "rate"))
             rows.append(_row(f"{transport}: server CPU for a move, ms", moves, "cpu", ".2f"))

@@ -47,7 +47,7 @@ const jobs = {
   },
 
   /** The CPU for each of some methods of Visitor, and for each of some paths, which everyone reads `times` over. */
-  async calls({ methods = [], paths, times }) {
+  async calls({ methods = [], paths = [], times }) {
     const [all, costs] = [visitors(), {}];
     for (const method of methods) costs[method] = (await forEach(all, (one) => one[method]())).cpu;
     for (const path of paths) costs[path] = (await forEach(Array(times).fill(all).flat(), (one) => one.call("GET", path))).cpu;

@@ -49,9 +49,10 @@ def ask(player: str, other: str) -> None:
     sides = {str(row.player_id): row for row in _between(player, other)}
     if player in sides and sides[player].state != RECEIVED:
         return
-    if _has_blocked(player, other):
+    blockers = store.blockers([player], [other])
+    if player in blockers:
         raise Invalid({"player": [gettext_noop("You have blocked this player. Lift that first.")]})
-    is_blocked = _has_blocked(other, player)
+    is_blocked = other in blockers
     if other in sides and not is_blocked:
         _accept(player, other)
     else:
@@ -84,17 +85,13 @@ def merge(guest: Player, player: Player) -> None:
             changes.note("friends", [player.id, row.other_id] if moved else [player.id])
     # The guest's blocks are now the player's.
     for other in apart & own.keys():
-        if own[other] != SENT or _has_blocked(str(player.id), str(other)):
+        if own[other] != SENT or (player.id, other) in blocks:
             remove(_between(str(player.id), str(other)))
 
 
 def lock(*players: str) -> set[str]:
     """Return those that exist."""
     return store.lock(players)
-
-
-def _has_blocked(player: str, other: str) -> bool:
-    return Block.objects.filter(blocker__id=player, blocked__id=other).exists()
 
 
 def _between(player: str, other: str) -> QuerySet[Friendship]:

@@ -23,6 +23,7 @@ from common.runtime.bus import bus
 from common.text import languages
 from games.engine.state import UNFINISHED
 from games.live.hub import POLL_SECONDS, hub
+from games.live.retries import Retries
 from games.live.send_queue import encode
 from games.live.sockets import Socket
 from games.services import present, queries, updates
@@ -58,6 +59,7 @@ class PlayerSocket(Socket):
     """Rooms bring the moves. The player's own topics say which other matches, and which notices, to read."""
 
     route = "/ws/v1/me"
+    retries = Retries()
     player = ""
 
     async def enter(self) -> None:

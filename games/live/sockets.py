@@ -16,13 +16,14 @@ from accounts.services.auth.devices import Caller
 from common import context, limits, request_log
 from common.api.parsing import MAX_BYTES, Json, parse_json
 from common.api.problems import as_problem
-from common.errors import Invalid, Malformed, NotFound, Problem, RateLimited, TooLarge, Unauthenticated
+from common.errors import Invalid, Malformed, NotFound, Overloaded, Problem, RateLimited, TooLarge, Unauthenticated
 from common.limits import requests
 from common.runtime import lanes
 from common.runtime.shares import Owner
 from common.runtime.threads import Rank
 from common.text import languages
 from games.live.hub import hub
+from games.live.retries import Retries
 from games.live.send_queue import PUSH_EXTENSION, Send, SendQueue
 
 T = TypeVar("T")
@@ -34,6 +35,8 @@ class Socket(AsyncWebsocketConsumer):
     address = ""
     # For the log, since a path is the caller's text.
     route = "unknown"
+    # For a socket that a client can do without for a while.
+    retries: Retries | None = None
     _frames = 0
     _frames_until = 0.0
 
@@ -84,6 +87,8 @@ class Socket(AsyncWebsocketConsumer):
             await self._sign_in()
             hub.register(self)
             await self.enter()
+        except Overloaded as refusal:
+            self.send_queue.close(self.retries.put_off(refusal) if self.retries else refusal)
         except Exception as error:
             self.send_queue.close(as_problem(error))
 

@@ -1,8 +1,11 @@
 """More work than the server can do. Its threads are held still, so none of this depends on how fast it is."""
 
 import asyncio
+import json
+from types import SimpleNamespace
 
 import pytest
+from asgiref.testing import ApplicationCommunicator
 from prometheus_client import REGISTRY
 
 from accounts.hashers import Argon2Hasher
@@ -12,6 +15,9 @@ from common.runtime import lanes, threads
 from common.runtime.lanes import Rank
 from config.routing import destination_of
 from config.server.refusals import turn_away
+from games.live import retries
+from games.live.match_socket import MatchSocket
+from games.live.player_socket import PlayerSocket
 from games.services import queries
 from games.store import log
 from tests.support.client import LOCAL, ME, PASSWORD, Client, ok, refused
@@ -20,6 +26,7 @@ from tests.support.database import dump
 from tests.support.handler import counting_queries
 from tests.support.held import busy_lane, held, until, waiting_in
 from tests.support.memory import forget_matches
+from tests.support.programs import PATIENCE
 from tests.support.server import submit
 
 
@@ -95,6 +102,28 @@ def test_a_crowd_of_newcomers_is_refused_while_those_who_have_begun_get_their_ne
     monkeypatch.setattr(lanes.QUICK, "is_behind", lambda rank=Rank.OTHER, margin=1: rank is Rank.OTHER)
     assert [*map(is_turned_away, (ana, bia, Client(api.http, "unknown")))] == [False, True, True]
     assert [player.post(path).status_code for player in (ana, bia)] == [200, 503]
+
+
+def test_a_crowd_of_players_sockets_is_told_to_come_back_little_by_little(handler, ana, monkeypatch):
+    async def told_to_wait(kind):
+        scope = {"type": "websocket", "client": ("127.0.0.1", 1), "url_route": {"kwargs": {"id": match["id"]}}}
+        socket = ApplicationCommunicator(kind(), scope | {"headers": [], "subprotocols": ["bearer", ana.token]})
+        await socket.send_input({"type": "websocket.connect"})
+        _, said, closed = [await socket.receive_output(PATIENCE) for _ in range(3)]
+        socket.stop()
+        assert closed["code"] == 4503
+        return json.loads(said["text"])["error"]["retry_after"]
+
+    match = ana.create()
+    monkeypatch.setattr(retries, "RETRIES_A_SECOND", 1)
+    monkeypatch.setattr(retries, "time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(PlayerSocket, "retries", retries.Retries())
+    monkeypatch.setattr(lanes.QUICK, "is_behind", lambda *rank: True)
+    now = 0
+    assert [handler.run(told_to_wait(PlayerSocket)) for _ in range(32)][2:] == [*range(3, 31), 30, 30]
+    assert handler.run(told_to_wait(MatchSocket)) <= 3
+    now = 30
+    assert handler.run(told_to_wait(PlayerSocket)) <= 3
 
 
 def test_the_door_knows_a_requests_lane_and_rank_with_no_query(ana):

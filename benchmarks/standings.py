@@ -16,12 +16,12 @@ from tests.support.contests import begin
 from tests.support.postgres import create_database
 
 SIZES = (1_000, 100_000)
-_END = "UPDATE contests_contest SET ends_at = now()"
+_END = "UPDATE contests_contest SET ends_at = now() WHERE kind = 'public'"
 _IS_CLOSING = """
 SELECT EXISTS (SELECT FROM contests_board WHERE status = 'playing')
     OR told_until IS DISTINCT FROM
     (SELECT player_id FROM contests_entrant ORDER BY contest_id DESC, player_id DESC LIMIT 1)
-FROM contests_contest
+FROM contests_contest WHERE kind = 'public'
 """
 
 

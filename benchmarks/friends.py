@@ -80,5 +80,5 @@ def _who_comes_back(server: Any) -> None:
     show(
         ["who comes back, with 100,000 players", "result"],
         ["ms to open the screen", spread(screen, ".0f")],
-        ["seconds of the chore's work for a day on which all are active", seconds],
+        ["seconds of the job's work for a day on which all are active", seconds],
     )

@@ -29,7 +29,7 @@ def rows_take_the_clocks_time(clock, monkeypatch):
 
 @pytest.fixture
 def later(clock):
-    """Time passes with the chore running: after a minute, just after each midnight in UTC, and at the end."""
+    """Time passes with the job running: after a minute, just after each midnight in UTC, and at the end."""
 
     def later(seconds=60):
         end = clock.time + timedelta(seconds=seconds)

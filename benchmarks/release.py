@@ -21,7 +21,7 @@ TRANSPORTS = ("sockets", "REST")
 # Fewer rounds than for moves, and shorter surges than in `overload`, since each needs a new server.
 SURGE_ROUNDS, SURGE_SECONDS = 2, 9
 # Many short rounds, so that the machine's speed changes little within each.
-ROUNDS, MATCHES = 9, 64
+ROUNDS, MOVE_ROUNDS, MATCHES = 9, 25, 64
 CALLERS, VISITORS, VETERANS, STORED = 96, 32, 4, 2_000
 # By the generator's names for them, in the order that they are made.
 FIRST_CALLS = {"signUp": "a guest's sign-up", "openApp": "`/me/home`, or the seven calls", "deal": "dealing a board"}
@@ -106,7 +106,7 @@ def _playing(postgres: str, programs: Programs) -> list[list[str]]:
                     name: partial(load, "moves", matches=MATCHES, rest=transport == "REST")
                     for name, load in loads.items()
                 },
-                ROUNDS,
+                MOVE_ROUNDS,
             )
             rows.append(_row(f"{transport}: moves a second", moves, "rate"))
             rows.append(_row(f"{transport}: server CPU for a move, ms", moves, "cpu", ".2f"))

@@ -117,7 +117,7 @@ def test_a_crowd_of_players_sockets_is_told_to_come_back_little_by_little(handle
     match = ana.create()
     monkeypatch.setattr(retries, "RETRIES_A_SECOND", 1)
     monkeypatch.setattr(retries, "time", SimpleNamespace(monotonic=lambda: now))
-    monkeypatch.setattr(PlayerSocket, "retries", retries.Retries())
+    monkeypatch.setattr(PlayerSocket.retries, "_booked_until", 0)
     monkeypatch.setattr(lanes.QUICK, "is_behind", lambda *rank: True)
     now = 0
     assert [handler.run(told_to_wait(PlayerSocket)) for _ in range(32)][2:] == [*range(3, 31), 30, 30]

@@ -4,11 +4,12 @@ from typing import Any
 
 from accounts import store
 from accounts.models import Device, Identity, Player, Report
+from accounts.store import PublicPlayer
 from common.times import stamp
 
 
 def public(player: Player) -> dict[str, Any]:
-    return {"id": str(player.id), "name": player.name, "username": player.username, "is_guest": player.is_guest}
+    return PublicPlayer.of(*(getattr(player, field) for field in PublicPlayer._fields))._asdict()
 
 
 def private(player: Player) -> dict[str, Any]:

@@ -25,7 +25,6 @@ _FRIENDS_CHANGES = """
 SELECT {id}, id, 'friends' FROM accounts_friendship AS own JOIN accounts_change AS theirs ON theirs.player_id = other_id
 WHERE {among} AND state = 'friend' AND created_at >= %s AND what = 'activity'
 """
-PUBLIC = "player.id, player.name, player.username, player.is_guest"
 # Its one value is the time.
 NOT_BANNED = """player_id NOT IN (
     SELECT id FROM accounts_player WHERE banned_at IS NOT NULL AND (banned_until IS NULL OR banned_until > %s)
@@ -45,6 +44,9 @@ class PublicPlayer(NamedTuple):
     def of(cls, id: UUID | str, *others: Any) -> Self:
         """From the columns `PUBLIC`."""
         return cls(sql.as_id(id), *others)
+
+
+PUBLIC = ", ".join(f"player.{field}" for field in PublicPlayer._fields)
 
 
 class TokenOwner(NamedTuple):

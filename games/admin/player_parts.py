@@ -58,8 +58,10 @@ def _devices(player: Player) -> Part:
 
 
 def _friends(player: Player) -> Part:
-    counts = dict(friends.listed(str(player.id), None).values_list("state").annotate(Count("other")))
-    newest = friends.listed(str(player.id), FriendState.FRIEND).order_by("-since", "-other_id")[:LISTED]
+    counts = dict(friends.of(str(player.id)).values_list("state").annotate(Count("other")))
+    newest = (
+        friends.of(str(player.id), FriendState.FRIEND).select_related("other").order_by("-since", "-other_id")[:LISTED]
+    )
     waiting = {"sent": counts.get(FriendState.SENT, 0), "received": counts.get(FriendState.RECEIVED, 0)}
     return Part(
         gettext("Friends"),

@@ -85,8 +85,9 @@ class Ranking:
 
     def _read(self, rank: str, rows: str, rest: str, *values: Any) -> list[Ranked]:
         with_players = f"{rows} AS own JOIN accounts_player AS player ON player.id = player_id"
-        found = self._run(f"SELECT {rank}, {PUBLIC}, {', '.join(self._columns)} FROM {with_players} {rest}", *values)
-        return [Ranked(row[0], PublicPlayer.of(*row[1:5]), tuple(row[5:])) for row in found]
+        found = self._run(f"SELECT {rank}, {', '.join(self._columns)}, {PUBLIC} FROM {with_players} {rest}", *values)
+        count = len(self._columns)
+        return [Ranked(place, PublicPlayer.of(*row[count:]), tuple(row[:count])) for place, *row in found]
 
     def _run(self, statement: str, *values: Any) -> list[Any]:
         return sql.run(f"{self._listed} {statement}", [*self._values, *values])

@@ -23,12 +23,6 @@ def of(player: str, state: str | None = None) -> QuerySet[Friendship]:
     return rows.filter(state=state) if state else rows
 
 
-def listed(player: str, state: str | None) -> QuerySet[Friendship]:
-    """With no more of each player than anyone may see."""
-    public = (f"other__{field}" for field in ("name", "username", "is_guest"))
-    return of(player, state).select_related("other").only("state", "since", *public)
-
-
 def among(player: str, others: Collection[str]) -> set[str]:
     """Those of the others who are the player's friends."""
     return {*map(str, of(player, FRIEND).filter(other__id__in=others).values_list("other_id", flat=True))}

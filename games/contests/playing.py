@@ -1,6 +1,6 @@
 """Give a player their next board."""
 
-from accounts.services.social import friends
+from accounts import store as accounts
 from common.db import sql
 from common.errors import Problem, Unauthenticated, Unavailable, gettext_noop
 from common.times import stamp
@@ -28,7 +28,7 @@ def play(sender: Sender, contest_id: str) -> Outcome:
         Contest.objects.filter(id=contest.id).update(closed_at=None, told_until=None)
     with sql.transaction():
         # Their devices take turns at this lock, and so does the start of a merge.
-        if not friends.lock(sender.player):
+        if not accounts.lock([sender.player]):
             raise Unauthenticated
         if store.has_a_board_on_its_way(contest.id, sender.player):
             raise Unavailable(gettext_noop("Your guest's matches are still being moved. Try again in a moment."))

@@ -16,7 +16,7 @@ def block(blocker: str, blocked: str) -> None:
     if blocker == blocked:
         raise Invalid({"player": [gettext_noop("This cannot be yourself.")]})
     with transaction.atomic():
-        if blocked not in friends.lock(blocker, blocked):
+        if blocked not in store.lock([blocker, blocked]):
             raise NotFound
         Block.objects.get_or_create(blocker_id=UUID(blocker), blocked_id=UUID(blocked))
         friends.end(blocker, blocked)

@@ -38,7 +38,7 @@ def ask(player: str, other: str) -> None:
     """Or accept, if the other has asked."""
     if player == other:
         raise Invalid({"player": [gettext_noop("This cannot be yourself.")]})
-    if missing := {player, other} - lock(player, other):
+    if missing := {player, other} - store.lock([player, other]):
         raise Unauthenticated if player in missing else NotFound
     sides = {str(row.player_id): row for row in _between(player, other)}
     if player in sides and sides[player].state != RECEIVED:
@@ -56,7 +56,7 @@ def ask(player: str, other: str) -> None:
 @transaction.atomic
 def end(player: str, other: str) -> None:
     """Withdraw, decline or unfriend. A request that never arrived cannot be declined."""
-    lock(player, other)
+    store.lock([player, other])
     if of(player).filter(other__id=other).exists():
         remove(_between(player, other))
 
@@ -81,11 +81,6 @@ def merge(guest: Player, player: Player) -> None:
     for other in apart & own.keys():
         if own[other] != SENT or (player.id, other) in blocks:
             remove(_between(str(player.id), str(other)))
-
-
-def lock(*players: str) -> set[str]:
-    """Return those that exist."""
-    return store.lock(players)
 
 
 def _between(player: str, other: str) -> QuerySet[Friendship]:

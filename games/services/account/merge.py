@@ -19,7 +19,6 @@ from accounts.services import erasure, profile
 from accounts.services.auth import passwords
 from accounts.services.auth.devices import Caller
 from accounts.services.auth.tokens import hash_token
-from accounts.services.social import friends
 from common import limits, times
 from common.errors import Invalid, gettext_noop
 from common.runtime.jobs.kinds import RERUNS, Steps, delete_in_steps, each, job, periodic
@@ -67,7 +66,7 @@ def _begin(caller: Caller, token_hash: str, password: str | None) -> None:
     checked = _guest_with(token_hash, caller)
     passwords.require_password(checked, password)
     with transaction.atomic():
-        friends.lock(str(checked.id), caller.player)
+        store.lock([str(checked.id), caller.player])
         player, guest = profile.player_of(caller, lock=True), _guest_with(token_hash, caller)
         if guest.password != checked.password:
             raise passwords.WrongPassword

@@ -50,7 +50,7 @@ def issue(host: str, held: Sequence[Hold], match_id: str) -> None:
     The players are locked, so that no block, ban or second challenge can slip past.
     """
     players = [hold.player for hold in held]
-    here = friends.lock(host, *players)
+    here = store.lock([host, *players])
     if host not in here:
         raise Unauthenticated
     for hold in held:

@@ -8,6 +8,7 @@ import multiprocessing
 import random
 import sys
 from collections import defaultdict
+from collections.abc import Mapping
 from datetime import timedelta
 from itertools import product
 from typing import Any
@@ -88,9 +89,13 @@ def write_batch(first: int, players: int) -> None:
         one, other = chance.sample(range(1, players), 2)
         draft = play([str(player_id(one if number % 50 else 0)), str(player_id(other))], number % 2 == 0, chance)
         add_match(tables, draft, chance)
-    with transaction.atomic():
-        for model, table in tables.items():
-            copy(model, table)
+    copy_all(tables)
+
+
+@transaction.atomic
+def copy_all(tables: Mapping[Any, list[sql.Row]]) -> None:
+    for model, table in tables.items():
+        copy(model, table)
 
 
 def copy(model: Any, table: list[sql.Row]) -> None:

@@ -14,7 +14,7 @@ from uuid import UUID, uuid4
 from benchmarks import filling  # It sets Django up.
 
 # isort: split
-from django.db import connection, transaction
+from django.db import connection
 
 from accounts.models import Device, Friendship
 from accounts.notices.models import InboxEntry
@@ -93,9 +93,7 @@ def write(add: Any, calls: list[tuple[Any, ...]]) -> None:
     tables: Tables = defaultdict(list)
     for arguments in calls:
         add(tables, *arguments)
-    with transaction.atomic():
-        for model, table in tables.items():
-            filling.copy(model, table)
+    filling.copy_all(tables)
 
 
 def main(count: int, veterans: int) -> None:

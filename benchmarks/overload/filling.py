@@ -17,13 +17,12 @@ django.setup()
 
 # ruff: noqa: E402
 from django.contrib.auth.hashers import make_password
-from django.db import connection, transaction
+from django.db import connection
 
 from accounts.models import Player
 from benchmarks import filling
 from common import ids, times
 from common.db.chunks import batches
-from common.text import codes
 from config.startup import prepare_database
 from games import models
 from games.engine import decide, lobby
@@ -32,8 +31,6 @@ from games.engine.events import Place
 from games.engine.rules import Rules
 from games.services import present
 from games.solver import hops
-from games.solver.results import results as results_of
-from games.store import invites, listing, results
 from games.store.details import Details
 from tests.support.client import PASSWORD
 
@@ -106,27 +103,10 @@ def _play(seed: int, pairs: Iterable[Sequence[int]], rated: bool) -> None:
 def _store(drafts: Iterable[Draft], chance: random.Random) -> None:
     tables = defaultdict[Any, list[Any]](list)
     for draft in drafts:
-        match, key = draft.match, {"match_id": draft.match.id}
-        code = "".join(chance.choices(codes.ALPHABET, k=invites.LENGTH))
-        tables[models.Secret].append(key | {"dice": draft.secret, "invite_code": code})
-        tables[models.Event] += [
-            key | {"seq": seq, "at": at, "type": event.type, "data": orjson.dumps(event.data()).decode()}
-            for seq, at, event in draft.entries
-        ]
-        tables[models.Match].append(listing.match_row(match))
-        tables[models.Participant] += listing.participant_rows(match)
-        guests = [seat.number for seat in match.seats if seat.kind == "local"]
-        tables[models.LocalName] += [key | {"seat": seat, "name": f"Seat {seat}"} for seat in guests]
-        if match.result:
-            found = results_of(match, draft.entries)
-            tables[models.Result] += results.result_rows(match, found)
-            tables[models.Rating] += results.rating_rows(match, found)
-    with transaction.atomic(), connection.cursor() as cursor:
-        for model, table in tables.items():
-            if table:
-                with cursor.copy(f"COPY {model._meta.db_table} ({', '.join(table[0])}) FROM STDIN") as copy:
-                    for row in table:
-                        copy.write_row([*row.values()])
+        filling.add_match(tables, draft, chance)
+        guests = [seat.number for seat in draft.match.seats if seat.kind == "local"]
+        tables[models.LocalName] += [{"match_id": draft.match.id, "seat": n, "name": f"Seat {n}"} for n in guests]
+    filling.copy_all(tables)
 
 
 SHAPES: dict[str, Callable[[int, int], Any]] = {shape.__name__: shape for shape in (pool, listed, long, rivals, rated)}

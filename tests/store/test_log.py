@@ -74,7 +74,7 @@ def test_a_move_costs_a_fixed_number_of_queries(ana, loaded_dice, earlier_moves)
     match = ana.move(match) if match["turn"]["action"] == "shut" else match
     with counting_queries() as queries:
         ok(ana.command(match, "roll", key="k"))
-    # The token, then one statement. SQLite has BEGIN, the row, events, receipt, two kinds of name, and COMMIT.
+    # The token, then one statement. SQLite has BEGIN, the row, events, receipt, three kinds of detail, and COMMIT.
     assert len(queries) == {"postgresql": 2, "sqlite": 9}[connection.vendor]
 
 

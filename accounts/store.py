@@ -39,6 +39,7 @@ class PublicPlayer(NamedTuple):
     name: str
     username: str | None
     is_guest: bool
+    avatar: str | None
 
     @classmethod
     def of(cls, id: UUID | str, *others: Any) -> Self:

@@ -3,13 +3,14 @@
 import unicodedata
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from accounts.models import LANGUAGES, validate_username
 from accounts.models.access import PUSH_SERVICES
 from accounts.models.player import CHALLENGERS
 from accounts.notices import types
-from common.api.fields import Choice, Id, List, Name, Shape, Text
+from common.api.fields import Choice, Id, List, Name, Pattern, Shape, Text
 
 
 class Username(Name):
@@ -130,6 +131,14 @@ class ProfileChange(Shape):
     accepted_terms = Name(required=False, help_text="The `terms_version` that the player has accepted.")
     muted = List(child=TypeToMute(), max_length=50, required=False, help_text="The notice types not to push.")
     challenges_from = Choice(CHALLENGERS, required=False)
+    avatar = Pattern(
+        "[a-z0-9_-]*",
+        _("Use only a-z, 0-9, _ and -."),
+        max_length=32,
+        required=False,
+        allow_blank=True,
+        help_text="The name of one of the app's own pictures. An empty one removes it.",
+    )
 
     def to_internal_value(self, data: Any) -> Any:
         changes = super().to_internal_value(data)
@@ -147,6 +156,7 @@ class Player(Shape):
     name = Text()
     username = Text(allow_null=True)
     is_guest = serializers.BooleanField()
+    avatar = Text(allow_null=True, help_text="The name of one of the app's own pictures. Never show it as text.")
 
 
 class Identity(Shape):

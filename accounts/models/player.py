@@ -101,6 +101,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     new_email = models.EmailField(_("new email, not yet confirmed"), blank=True, default="", db_default="")
     accepted_terms = models.CharField(_("terms accepted"), max_length=40, null=True, editable=False)
     accepted_terms_at = models.DateTimeField(_("terms accepted at"), null=True, editable=False)
+    avatar = models.CharField(max_length=32, null=True, editable=False)
     muted = models.JSONField(null=True, editable=False)
     challenges_from = models.CharField(max_length=8, default="anyone", db_default="anyone", editable=False)
     language = models.CharField(_("language"), max_length=8, choices=LANGUAGES, default="en")

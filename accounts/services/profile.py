@@ -37,6 +37,7 @@ def update(
     accepted_terms: str | None = None,
     muted: Sequence[str] | None = None,
     challenges_from: str | None = None,
+    avatar: str | None = None,
 ) -> Player:
     checked = player_of(caller)
     name_checks.check_changes(checked, name=name, username=username)
@@ -55,6 +56,8 @@ def update(
                 player.accepted_terms, player.accepted_terms_at = accepted_terms, times.now()
             if muted is not None:
                 player.muted = sorted(set(muted))
+            if avatar is not None:
+                player.avatar = avatar or None
             player.language = language or player.language
             player.challenges_from = challenges_from or player.challenges_from
             player.save()

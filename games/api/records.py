@@ -25,6 +25,7 @@ class _SavedSeat(shapes.Seat):
     held_for = shapes.AwaitedPlayer(allow_null=True, required=False)
     deleted = Boolean(required=False)
     username = Text(allow_null=True, required=False)
+    avatar = Text(allow_null=True, required=False)
 
 
 class _SavedMatch(shapes.Match):
@@ -113,7 +114,7 @@ def _checked(what: str, shape: Any, data: Any) -> dict[str, Any]:
 def _differences(path: str, saved: Any, expected: Any) -> Iterator[tuple[str, Any, Any]]:
     if isinstance(saved, dict) and isinstance(expected, dict):
         # A deadline moves after an outage, and the others are not in the log.
-        for name in sorted(saved.keys() - {"name", "username", "deleted", "rematch_of", "deadline"}):
+        for name in sorted(saved.keys() - {"name", "username", "avatar", "deleted", "rematch_of", "deadline"}):
             yield from _differences(f"{path}.{name}", saved[name], expected.get(name))
     elif isinstance(saved, list) and isinstance(expected, list) and len(saved) == len(expected):
         for index, pair in enumerate(zip(saved, expected, strict=True)):

@@ -18,6 +18,7 @@ class AwaitedPlayer(Shape):
 class Seat(Place):
     name = Text(allow_null=True)
     username = Text(allow_null=True, help_text="Null unless the seat's player has one.")
+    avatar = Text(allow_null=True, help_text="Null unless the seat's player has chosen one.")
     open = numbers(help_text="The tiles still open in this round, or in the last one.")
     score = Integer(allow_null=True, help_text="Null until the seat's turn has ended. 0 is the best.")
     wins = Integer()

@@ -69,6 +69,7 @@ def _seat_json(seat: Seat, found: Details) -> Json:
         "player": seat.player,
         "name": _name(seat, found.names),
         "username": found.usernames.get(seat.player or ""),
+        "avatar": found.avatars.get(seat.player or ""),
         "level": seat.level,
         "open": seat.open,
         "score": seat.score,

@@ -110,11 +110,13 @@ WITH change AS (
 SELECT CASE WHEN number IN (SELECT number FROM moved) THEN (
     SELECT json_build_array(
         coalesce(json_object_agg(owner, name), '{{}}'), coalesce(json_object_agg(owner, username), '{{}}'),
+        coalesce(json_object_agg(owner, avatar), '{{}}'),
         (SELECT follows_id FROM games_rematch WHERE match_id = change.id)
     )::text FROM (
-        SELECT who::text AS owner, name, username FROM unnest(players) AS who,
-        LATERAL (SELECT name, username FROM accounts_player WHERE id = who AND deleted_at IS NULL LIMIT 1) AS player
-        UNION ALL SELECT seat::text, name, NULL FROM games_localname WHERE match_id = change.id
+        SELECT who::text AS owner, name, username, avatar FROM unnest(players) AS who, LATERAL (
+            SELECT name, username, avatar FROM accounts_player WHERE id = who AND deleted_at IS NULL LIMIT 1
+        ) AS player
+        UNION ALL SELECT seat::text, name, NULL, NULL FROM games_localname WHERE match_id = change.id
     ) AS people
 ) ELSE (SELECT 'locked' FROM games_match WHERE {_UNCHANGED}) END
 FROM change ORDER BY number

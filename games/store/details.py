@@ -6,7 +6,7 @@ from typing import NamedTuple
 from common.db import sql
 from games.engine.state import Match
 
-_PLAYERS = "SELECT {id}, name, username FROM accounts_player WHERE {among} AND deleted_at IS NULL"
+_PLAYERS = "SELECT {id}, name, username, avatar FROM accounts_player WHERE {among} AND deleted_at IS NULL"
 _LOCALS = "SELECT {id}, seat, name FROM games_localname WHERE {among}"
 _FOLLOWED = "SELECT {id}, follows_id FROM games_rematch WHERE {among}"
 
@@ -15,6 +15,7 @@ class Details(NamedTuple):
     # By player id, and for local seats by the seat's number as text. Whoever has been erased is left out.
     names: Mapping[str, str] = {}
     usernames: Mapping[str, str | None] = {}
+    avatars: Mapping[str, str | None] = {}
     rematch_of: str | None = None
 
 
@@ -28,11 +29,11 @@ def of(match: Match) -> Details:
 
 def of_many(matches: Sequence[Match]) -> list[Details]:
     rows = sql.by_ids(_PLAYERS, "id", {player for match in matches for player in players_in(match)})
-    known, usernames = {who: name for who, name, _ in rows}, {who: username for who, _, username in rows}
+    known, usernames, avatars = ({row[0]: row[column] for row in rows} for column in (1, 2, 3))
     names = {match.id: {who: known[who] for who in players_in(match) if who in known} for match in matches}
     with_locals = [match.id for match in matches if any(seat.kind == "local" for seat in match.seats)]
     for match_id, seat, name in sql.by_ids(_LOCALS, "match_id", with_locals):
         names[match_id][str(seat)] = name
     links = sql.by_ids(_FOLLOWED, "match_id", [match.id for match in matches if not match.contest])
     followed = {match_id: sql.as_id(earlier) for match_id, earlier in links}
-    return [Details(names[match.id], usernames, followed.get(match.id)) for match in matches]
+    return [Details(names[match.id], usernames, avatars, followed.get(match.id)) for match in matches]

@@ -68,8 +68,8 @@ class Store extends EventTarget {
     if (!api.session || me.id !== api.session.player.id || askedAt < this.#meAskedAt) return;
     this.#meAskedAt = askedAt;
     this.me = me;
-    const { id, name, username, is_guest } = me;
-    await api.setSession({ ...api.session, player: { id, name, username, is_guest } });
+    const { id, name, username, is_guest, avatar } = me;
+    await api.setSession({ ...api.session, player: { id, name, username, is_guest, avatar } });
     this.changed("me");
   }
 

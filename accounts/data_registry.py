@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from accounts.models import Player
 from common import limits
 
@@ -14,7 +16,7 @@ class PersonalData(NamedTuple):
     transaction with the others, and is given the player as they were. It is repeated a few times after, with the
     emptied player, to catch requests that raced it. `merge` is given a guest and the player who takes their place,
     both locked, just before the guest is erased. `export_to_staff` takes the place of `export` where staff may
-    not see it all.
+    not see it all. A guest whose id is the `player_id` of a row in `keeps_guests` does not expire.
     """
 
     tables: Sequence[Any]
@@ -22,6 +24,7 @@ class PersonalData(NamedTuple):
     erase: Callable[[Player], object] | str
     merge: Callable[[Player, Player], object] | str = ""
     export_to_staff: Callable[[Player], dict[str, Any]] | None = None
+    keeps_guests: QuerySet[Any] | None = None
 
 
 _by_app: dict[str, Sequence[PersonalData]] = {}

@@ -2,6 +2,7 @@
 
 from accounts.api import urls as accounts
 from accounts.notices import api as notices
+from accounts.player_data import api as player_data
 from common.api.routes import route
 from config.openapi import AsyncApiView, OpenApiView
 from games import home
@@ -14,6 +15,7 @@ urlpatterns = [
     *accounts.urlpatterns,
     *contests.urlpatterns,
     *notices.urlpatterns,
+    *player_data.urlpatterns,
     route("openapi.json", OpenApiView),
     route("asyncapi.json", AsyncApiView),
 ]

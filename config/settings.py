@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "games.contests",
     "accounts",
     "accounts.notices",
+    "accounts.player_data",
     "accounts.apps.StaffSiteConfig",
     "common.runtime.jobs",
     "django.contrib.auth",

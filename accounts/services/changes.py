@@ -13,7 +13,7 @@ from common.db import sql
 from common.runtime.bus import bus
 from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 
-What = Literal["challenges", "friends", "inbox", "me"]
+What = Literal["challenges", "data", "friends", "inbox", "me"]
 KINDS = get_args(What)
 KEPT = timedelta(minutes=10)
 

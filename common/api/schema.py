@@ -32,7 +32,7 @@ class Problem(Shape):
         required=False,
         help_text="With `invalid`: the messages for each field, by its dotted name.",
     )
-    version = serializers.IntegerField(required=False, help_text="With a match's 409: its current version.")
+    version = serializers.IntegerField(required=False, help_text="With a 409: the match's or the row's version now.")
     retry_after = serializers.IntegerField(required=False, help_text="With an overloaded server's 503: as the header.")
     reason = serializers.CharField(required=False, help_text="With `banned`: why.")
     until = serializers.DateTimeField(required=False, allow_null=True, help_text="With `banned`: the end, if any.")

@@ -14,6 +14,7 @@ from accounts.api.shapes import Identity, Me, Password
 from accounts.models import FriendState
 from accounts.models import Report as ReportRow
 from accounts.notices.api import Notice
+from accounts.player_data.api import DataRow
 from accounts.services import profile
 from accounts.services.auth import passwords
 from accounts.services.social import reports
@@ -91,6 +92,7 @@ class Export(Shape):
     blocks = serializers.ListField(child=Id())
     friends = ExportedFriend(many=True)
     inbox = Notice(many=True)
+    data = DataRow(many=True)  # type: ignore[assignment]
     reports = Report(many=True, help_text="Those that the player made.")
     rating = Integer(allow_null=True)
     stats = Stats()

@@ -24,6 +24,7 @@ def take(app, mailbox, issuer, clock):
     compete(ana)
     wait(ana, bia, clock)
     ask_for_pushes(ana)
+    keep_data(ana)
     manage_the_account(ana, bia, match)
     assert not app.untried, f"tests/generated/tour.py must call {sorted(app.untried)}"
 
@@ -130,6 +131,14 @@ def ask_for_pushes(ana):
     ana.registerPush({"service": "fcm", "token": "a-token"}, refused="invalid")
     assert "web" in [device["push_service"] for device in ana.listDevices()["results"]]
     ana.unregisterPush()
+
+
+def keep_data(ana):
+    assert ana.updateMe({"avatar": "fox"})["avatar"] == "fox"
+    ana.putMyData({"value": '{"é": [1]}', "version": 0}, key="skin")
+    ana.putMyData({"value": "", "version": 0}, key="skin", refused="stale_version")
+    assert ana.listMyData()["results"] == [ana.getMyData(key="skin")]
+    ana.deleteMyData(key="skin")
 
 
 def manage_the_account(ana, bia, match):

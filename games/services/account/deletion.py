@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from accounts import data_registry
 from accounts.models import Device, Player
 from accounts.services import erasure
 from accounts.services.auth import passwords
@@ -46,13 +47,18 @@ def remove_idle_guests() -> Steps:
     seen = Exists(Device.objects.filter(player=OuterRef("pk"), last_seen__gt=long_ago))
     # One with a confirmed address can sign in by it, and so has more to lose than a token.
     idle = Player.objects.filter(~played, ~seen, is_guest=True, email_confirmed=False, created_at__lte=long_ago)
+    for data in data_registry.registered():
+        if data.keeps_guests is not None:
+            idle = idle.exclude(Exists(data.keeps_guests.filter(player_id=OuterRef("pk"))))
     return each([*idle.values_list("id", flat=True)], partial(_remove_if_among, idle))
 
 
 @transaction.atomic
 def _remove_if_among(idle: QuerySet[Player], guest: UUID) -> None:
     """They may have come back since the list was made."""
-    if found := idle.select_for_update().filter(id=guest).first():
+    # The lock has a query to itself, so that the next one sees all that its last holder stored.
+    Player.objects.select_for_update().filter(id=guest).exists()
+    if found := idle.filter(id=guest).first():
         erasure.erase(str(guest))
         models.Standing.objects.filter(player_id=guest).delete()
         found.delete()

@@ -126,7 +126,7 @@ export interface MyHandlers extends SocketHandlers {
   /** A new notice. Those that came while the connection was down are only in the inbox. */
   notice?(notice: Schemas["Notice"]): void;
   /** Something should be read again. What changed while the connection was down is not told. */
-  changed?(what: "challenges" | "friends" | "inbox" | "me"): void;
+  changed?(what: "challenges" | "data" | "friends" | "inbox" | "me"): void;
 }
 
 export interface Watch {

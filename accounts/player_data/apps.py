@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class PlayerDataConfig(AppConfig):
+    name = "accounts.player_data"

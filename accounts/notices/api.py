@@ -15,7 +15,7 @@ from accounts.notices import inbox, types
 from accounts.notices.push import registering
 from accounts.services import push_tokens
 from common.api.fields import Choice, Id, Shape, Text
-from common.api.paging import PageQuery, read_newest_first
+from common.api.paging import PageQuery, read_by_time
 from common.api.routes import route
 from common.api.schema import operation
 from common.api.views import answer
@@ -59,7 +59,7 @@ class InboxView(PlayerView):
         """They are kept for 90 days."""
         player, query = self.signed_in().player, self.read_query(PageQuery)
         show = partial(inbox.show, language=languages.asked_for(request.headers.get("Accept-Language", "")))
-        page = read_newest_first(request, query, partial(inbox.page, player), show, attrgetter("notice.at", "id"))
+        page = read_by_time(request, query, partial(inbox.page, player), show, attrgetter("notice.at", "id"))
         is_whole = "cursor" not in query and not page["next"]
         unread = sum(not notice["read"] for notice in page["results"]) if is_whole else inbox.unread(player)
         return answer(page | {"unread": unread})

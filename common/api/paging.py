@@ -84,10 +84,10 @@ def newest_first(
             )
         return list(rest.order_by(f"-{time}", f"-{tiebreak}")[:most])
 
-    return read_newest_first(request, query, read, render, attrgetter(time, tiebreak))
+    return read_by_time(request, query, read, render, attrgetter(time, tiebreak))
 
 
-def read_newest_first(
+def read_by_time(
     request: Request,
     query: Json,
     read: Callable[[Place, int], list[T]],

@@ -12,7 +12,7 @@ from accounts.api.shapes import Player
 from accounts.models import FriendState
 from accounts.services.social import friends
 from common.api.fields import Choice, Id, Shape
-from common.api.paging import PageQuery, read_newest_first
+from common.api.paging import PageQuery, read_by_time
 from common.api.schema import operation, page_of
 from common.api.views import answer
 from games.services.stats import friend_list
@@ -38,7 +38,7 @@ class FriendsView(PlayerView):
     def get(self, request: Request) -> HttpResponse:
         player, query = self.signed_in().player, self.read_query(FriendsQuery)
         read = partial(stored.page, player, query.get("state"))
-        return answer(read_newest_first(request, query, read, friend_list.show, attrgetter("since", "player.id")))
+        return answer(read_by_time(request, query, read, friend_list.show, attrgetter("since", "player.id")))
 
 
 class FriendView(PlayerView):

@@ -1,5 +1,5 @@
-from argparse import ArgumentParser, ArgumentTypeError
-from datetime import UTC, datetime
+from argparse import ArgumentParser
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 from common.db import database
 from games.api.records import verify_record
 from games.engine.audit import Discrepancy
+from games.management import arguments
 from games.management.reporting import report
 from games.services import integrity
 from games.store import log
@@ -19,7 +20,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         what = parser.add_mutually_exclusive_group()
-        what.add_argument("--since", type=_time, metavar="TIME", help="only the matches with an event from then on")
+        what.add_argument(
+            "--since", type=arguments.time, metavar="TIME", help="only the matches with an event from then on"
+        )
         what.add_argument("file", nargs="?", type=Path, help="a saved GET /matches/{id}/record; needs no database")
 
     def handle(self, *args: Any, file: Path | None, since: datetime | None, **options: Any) -> None:
@@ -41,11 +44,3 @@ class Command(BaseCommand):
             raise CommandError(f"{file}: {fault}") from fault
         dice = f"its {match.rolls} rolls follow from its secret" if match.secret else "its dice cannot be checked yet"
         self.stdout.write(f"Match {match.id} ({match.status}): {match.version} events follow the rules, and {dice}.")
-
-
-def _time(text: str) -> datetime:
-    try:
-        time = datetime.fromisoformat(text)
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise ArgumentTypeError(f"{text!r} is not a time like 2030-01-31 or 2030-01-31T12:00 (UTC)") from None

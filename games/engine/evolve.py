@@ -53,8 +53,10 @@ def replay(match_id: str, entries: Iterable[e.Entry]) -> Match:
 def _apply(match: Match, event: e.Event, at: datetime) -> Match:
     match event:
         case e.DiceRolled(seat, dice, roll, nonce):
-            by_person = match.person_rolled or match.seat(seat).kind != "bot"
-            return match._replace(turn=Turn(seat, at, dice), rolls=roll, nonce=nonce, person_rolled=by_person)
+            roller, rolled = match.seat(seat), Turn(seat, at, dice)
+            by_person = match.person_rolled or roller.kind != "bot"
+            seats = _changed(match, seat, rolls=roller.rolls + 1)
+            return match._replace(seats=seats, turn=rolled, rolls=roll, nonce=nonce, person_rolled=by_person)
         case e.TilesShut(seat, tiles):
             left = tuple([tile for tile in match.seat(seat).open if tile not in tiles])
             return match._replace(seats=_changed(match, seat, open=left), turn=Turn(seat, at))

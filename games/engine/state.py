@@ -33,6 +33,7 @@ class Seat(NamedTuple):
     wins: int = 0
     resigned: bool = False
     held_for: str | None = None
+    rolls: int = 0  # in all rounds
 
     @property
     def place(self) -> Place:

@@ -90,8 +90,8 @@ def is_in_the_database() -> bool:
 
 def _player(name: str) -> str:
     player = signin.new_player(name)
-    player.username, player.is_guest = USERNAMES[name], False
-    player.save()
+    player.username = USERNAMES[name]
+    player.save_as_member()
     return str(player.id)
 
 

@@ -6,10 +6,11 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from accounts import signals
 from common import ids, times
 from common.db import sql
 from common.db.database import Bytewise
@@ -71,10 +72,10 @@ class PlayerManager(BaseUserManager["Player"]):
         return code
 
     def create_superuser(self, username: str, password: str | None = None, email: str = "") -> "Player":
-        player = self.model(username=username, name=username, email=email, is_guest=False)
+        player = self.model(username=username, name=username, email=email)
         player.is_staff = player.is_superuser = True
         player.set_password(password)
-        player.save(using=self._db)
+        player.save_as_member()
         return player
 
 
@@ -143,6 +144,15 @@ class Player(AbstractBaseUser, PermissionsMixin):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.prepare_to_save()
         super().save(*args, **kwargs)
+
+    @transaction.atomic(savepoint=False)
+    def save_as_member(self) -> None:
+        is_new, was_guest, self.is_guest = self._state.adding, self.is_guest, False
+        self.save()
+        if is_new:
+            signals.created.send(Player, player=str(self.id))
+        if was_guest:
+            signals.registered.send(Player, player=str(self.id))
 
     def prepare_to_save(self) -> None:
         self.work_out_keys()

@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
+from django.dispatch import Signal
 
 from accounts.notices import dispatch
 from accounts.notices.notice import Notice
@@ -22,6 +23,8 @@ from games.engine.draft import Draft
 from games.services import commands
 
 TOLD_AT_ONCE = 200
+# With `contest`, in the transaction that closes one that was not cancelled. Its boards have all ended by then.
+ended = Signal()
 
 
 def _over_by(until: datetime) -> QuerySet[Any]:
@@ -37,7 +40,10 @@ def close(contest_id: str) -> Steps:
         yield
     unfinished = Board.objects.filter(contest=contest, status="playing").values_list("match_id", flat=True)
     yield from each([*unfinished], lambda match_id: commands.change(str(match_id), partial(_cancel, contest)))
-    Contest.objects.filter(id=contest.id, closed_at=None).update(closed_at=times.now())
+    with transaction.atomic():
+        is_first = Contest.objects.filter(id=contest.id, closed_at=None).update(closed_at=times.now())
+        if is_first and not contest.cancelled_at:
+            ended.send(Contest, contest=contest)
 
 
 def _cancel(contest: Contest, draft: Draft) -> None:

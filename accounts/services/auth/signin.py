@@ -9,6 +9,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext
 
+from accounts import signals
 from accounts.errors import BadCredentials, IdentityTaken, UsernameTaken
 from accounts.models import Identity, Player
 from accounts.services import changes
@@ -48,6 +49,7 @@ def create_guest(
     player.prepare_to_save()
     with sql.transaction():
         sql.save_new(player)
+        signals.created.send(Player, player=str(player.id))
         return player, devices.add(player, device_name)
 
 
@@ -74,9 +76,9 @@ def register(
                 raise WrongPassword
             with changes.watching(player):
                 usernames.claim(player, username)
-                player.password, player.is_guest = account.password, False
+                player.password = account.password
                 player.name = name or (player.name if player.chose_name else username)
-                player.save()
+                player.save_as_member()
                 if email:
                     # Strangers may have used up the address's mails. That must not keep its owner from an account.
                     with suppress(RateLimited):
@@ -208,8 +210,7 @@ def _find_or_link(
             name_checks.check_changes(player, name=name)
             if name:
                 player.name, player.chose_name = name, True
-            player.is_guest = False
-            player.save()
+            player.save_as_member()
         identity = identities.link(player, provider, proof)
     if caller and was_guest:
         # A guest keeps their token, but this is how their device has signed in to an account.

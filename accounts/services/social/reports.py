@@ -1,7 +1,9 @@
 """Reports, by which a player tells the staff about another."""
 
+from django.db import transaction
 from django.utils.translation import gettext_noop
 
+from accounts import signals
 from accounts.models import Player, Report
 from common import limits
 from common.errors import Invalid
@@ -13,4 +15,7 @@ def report(reporter: str, player: str, reason: str, match: str | None = None, te
         raise Invalid({"player": [gettext_noop("This cannot be yourself.")]})
     if not Player.objects.filter(id=player).exists():
         raise Invalid({"player": [gettext_noop("There is no such player.")]})
-    return Report.objects.create(reporter_id=reporter, player_id=player, reason=reason, match_id=match, text=text)
+    with transaction.atomic():
+        made = Report.objects.create(reporter_id=reporter, player_id=player, reason=reason, match_id=match, text=text)
+        signals.reported.send(Report, report=str(made.id), player=player)
+    return made

@@ -18,11 +18,13 @@ from common import times
 def ban(player: Player, reason: str, until: datetime | None) -> None:
     Player.objects.filter(id=player.id).update(banned_at=times.now(), banned_until=until, ban_reason=reason)
     devices.recheck(player.devices.all())
-    signals.banned.send(Player, player=str(player.id))
+    signals.banned.send(Player, player=str(player.id), until=until)
 
 
+@transaction.atomic
 def unban(player: Player) -> None:
-    Player.objects.filter(id=player.id).update(banned_at=None, banned_until=None, ban_reason="")
+    if Player.objects.banned().filter(id=player.id).update(banned_at=None, banned_until=None, ban_reason=""):
+        signals.unbanned.send(Player, player=str(player.id))
 
 
 @transaction.atomic

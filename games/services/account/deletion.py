@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts import data_registry
+from accounts import data_registry, signals, store
 from accounts.models import Device, Player
 from accounts.services import erasure
 from accounts.services.auth import passwords
@@ -29,8 +29,15 @@ def delete(player: str, checked: Player | None = None) -> None:
     quick_matches.stop_asking(player)
     if checked and not passwords.is_current(checked, lock=True) and Player.objects.filter(id=player).exists():
         raise passwords.WrongPassword
-    erasure.erase(player)
+    _erase(player)
     finish_deletion.run_after_commit(player)
+
+
+def _erase(player: str) -> None:
+    was_there = store.lock([player])
+    erasure.erase(player)
+    if was_there:
+        signals.deleted.send(Player, player=player)
 
 
 @job("deletion")
@@ -59,7 +66,7 @@ def _remove_if_among(idle: QuerySet[Player], guest: UUID) -> None:
     # The lock has a query to itself, so that the next one sees all that its last holder stored.
     Player.objects.select_for_update().filter(id=guest).exists()
     if found := idle.filter(id=guest).first():
-        erasure.erase(str(guest))
+        _erase(str(guest))
         models.Standing.objects.filter(player_id=guest).delete()
         found.delete()
         if models.HeldSeat.objects.filter(player_id=guest).exists():

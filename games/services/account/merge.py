@@ -13,7 +13,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from accounts import data_registry, store
+from accounts import data_registry, signals, store
 from accounts.models import Block, Player
 from accounts.services import erasure, profile
 from accounts.services.auth import passwords
@@ -74,6 +74,7 @@ def _begin(caller: Caller, token_hash: str, password: str | None) -> None:
         data_registry.merge(guest, player)
         erasure.erase(str(guest.id))
         move_matches.schedule(guest.id)
+        signals.merged.send(Player, guest=str(guest.id), player=caller.player)
 
 
 def _guest_with(token_hash: str, caller: Caller) -> Player:

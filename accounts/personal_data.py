@@ -34,12 +34,11 @@ _SIGN_IN_LOGS = (AccessAttempt, AccessFailureLog, AccessLog)
 
 
 def _export_account(player: Player) -> Json:
-    ban = {"reason": player.ban_reason, "until": player.banned_until and stamp(player.banned_until)}
     return {
         "player": present.private(player),
         "created_at": stamp(player.created_at),
         "accepted_terms_at": player.accepted_terms_at and stamp(player.accepted_terms_at),
-        "ban": ban if player.banned_at else None,
+        "ban": present.ban(player) if player.banned_at else None,
     }
 
 

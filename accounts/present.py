@@ -28,6 +28,10 @@ def private(player: Player) -> dict[str, Any]:
     }
 
 
+def ban(player: Player) -> dict[str, Any]:
+    return {"reason": player.ban_reason, "until": player.banned_until and stamp(player.banned_until)}
+
+
 def identity(row: Identity) -> dict[str, Any]:
     return {"provider": row.provider_name, "linked_at": row.linked_at and stamp(row.linked_at)}
 

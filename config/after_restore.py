@@ -17,6 +17,7 @@ from config import startup
 from games.engine.events import DiceReseeded
 from games.models import Event, Heartbeat
 from games.services.play import reseeding
+from games.studio import keys
 
 
 class Report(NamedTuple):
@@ -26,6 +27,7 @@ class Report(NamedTuple):
     damaged: list[str]  # the matches that could not be reseeded
     links: int
     signed_out: int | None
+    keys: str  # the service keys that work
 
 
 def in_place(sign_out: bool) -> Report:
@@ -55,7 +57,7 @@ def make_safe(taken_at: datetime | None, sign_out: bool) -> Report:
     with transaction.atomic():
         for mark in marks.ALL:
             mark.remove()
-    return Report(taken_at, last_used, reseeded, damaged, links, signed_out)
+    return Report(taken_at, last_used, reseeded, damaged, links, signed_out, keys.listed())
 
 
 def _last_used() -> datetime | None:

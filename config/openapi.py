@@ -11,7 +11,7 @@ from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularSwaggerView
 from rest_framework.request import Request
 
-from accounts.api.base import PublicView
+from accounts.api.base import IGNORING_TOKENS, PublicView
 from common import ids
 from common.api.fields import QueryChoice, Shape
 from common.api.parsing import Json, validate
@@ -24,13 +24,18 @@ from games.live import asyncapi
 
 # drf-spectacular keeps state in its views while it works.
 _generating = threading.Lock()
+APPS, SERVICE = "config.api_urls", "config.service_urls"
+_INTRODUCTIONS = {
+    APPS: """Sign in with `POST /api/v1/auth/guest`, send the token as a bearer token, and make a match.
+
+Any call may send `X-App-Version`, such as `ios/1.1.9`. An app below its platform's minimum gets 403 `app_outdated`.""",
+    SERVICE: "For a studio's own server. Make a key with `shutthebox create_key NAME`, and send it as a bearer token.",
+}
 _FOR_EVERY_CALL = """
 Answers gain fields, values and event types over time, so ignore those that you do not know. This document leaves room \
 for them. With `?shapes=exact` it has closed enums and a union of events instead, which suits TypeScript and validators.
 
-In an optional field of a request, null means that it was not given, unless the field says otherwise.
-
-Any call may send `X-App-Version`, such as `ios/1.1.9`. An app below its platform's minimum gets 403 `app_outdated`."""
+In an optional field of a request, null means that it was not given, unless the field says otherwise."""
 
 
 class DocumentQuery(Shape):
@@ -38,20 +43,20 @@ class DocumentQuery(Shape):
 
 
 @cache
-def document() -> Json:
-    return portable(exact_document())
+def document(urlconf: str = APPS) -> Json:
+    return portable(exact_document(urlconf))
 
 
 @cache
-def exact_document() -> Json:
+def exact_document(urlconf: str = APPS) -> Json:
     with _generating, translation.override("en"):
-        return SchemaGenerator(urlconf="config.api_urls").get_schema(public=True)
+        return SchemaGenerator(urlconf=urlconf).get_schema(public=True)
 
 
-def tidy(result: Json, **context: Any) -> Json:
+def tidy(result: Json, generator: Any, **context: Any) -> Json:
     """Add what drf-spectacular cannot know: closed bodies, problem codes, and an id's form and its 404."""
     schemas = result["components"]["schemas"]
-    result["info"]["description"] += f"\n{_FOR_EVERY_CALL}"
+    result["info"]["description"] = f"{_INTRODUCTIONS[generator.urlconf or APPS]}\n{_FOR_EVERY_CALL}"
     schemas["Problem"]["properties"]["code"] |= problem_codes()
     for operation in (operation for path in result["paths"].values() for operation in path.values()):
         for content in operation.get("requestBody", {}).get("content", {}).values():
@@ -80,10 +85,16 @@ def _close(schema: Json, schemas: Json) -> None:
 @extend_schema(exclude=True)
 class OpenApiView(PublicView):
     lane = lanes.SLOW
+    urlconf = APPS
 
     def get(self, request: Request) -> HttpResponse:
         shapes = validate(DocumentQuery, {"shapes": request.query_params.get("shapes")})["shapes"]
-        return answer(exact_document() if shapes == "exact" else document())
+        return answer(exact_document(self.urlconf) if shapes == "exact" else document(self.urlconf))
+
+
+class ServiceOpenApiView(OpenApiView):
+    authentication_classes = IGNORING_TOKENS
+    urlconf = SERVICE
 
 
 @extend_schema(exclude=True)

@@ -3,8 +3,10 @@
 from contextlib import suppress
 from functools import lru_cache
 from http import HTTPMethod
+from itertools import product
 from typing import NamedTuple
 
+from django.conf import settings
 from django.urls import Resolver404, ResolverMatch, get_resolver
 
 from common import metrics
@@ -72,7 +74,8 @@ def count_request(method: str, route: ResolverMatch | None, status: int) -> tupl
 @lru_cache(maxsize=2048)
 def api_route(path: str) -> ResolverMatch | None:
     """With or without a trailing slash, whichever way the route is written. A match's moves repeat their paths."""
-    for spelling in (bare := path.removesuffix("/"), f"{bare}/"):
+    bare = path.removesuffix("/")
+    for spelling, urlconf in product((bare, f"{bare}/"), settings.API_URLCONFS):
         with suppress(Resolver404):
-            return get_resolver("config.api_urls").resolve(spelling)
+            return get_resolver(urlconf).resolve(spelling)
     return None

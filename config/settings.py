@@ -64,6 +64,7 @@ INSTALLED_APPS = [
     "games",
     "games.activity",
     "games.contests",
+    "games.studio",
     "accounts",
     "accounts.notices",
     "accounts.player_data",
@@ -98,6 +99,8 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "config.urls"
+# The routes under /api/v1.
+API_URLCONFS = ["config.api_urls", "config.service_urls"]
 STATIC_URL = "/static/"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -157,7 +160,6 @@ REST_FRAMEWORK = {
 
 SPECTACULAR_SETTINGS = {
     "TITLE": "Shut the Box",
-    "DESCRIPTION": "Sign in with `POST /api/v1/auth/guest`, send the token as a bearer token, and make a match.",
     "VERSION": version("shutthebox"),
     "SERVE_URLCONF": "config.api_urls",
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
+from accounts.services import staff
 from common.admin import staff_log
 from common.admin.base import StaffAdmin, as_id, describe, link
 
@@ -20,12 +21,13 @@ class LogAdmin(StaffAdmin):
     list_display = fields = ("action_time", "who", "kind", "subject", "what")
     list_select_related = ["user", "content_type"]
     ordering = ["-id"]
-    search_help_text = _("A staff member, or the id of what they acted on.")
+    search_help_text = _("A staff member, a service key's name, or the id of what they acted on.")
 
     def search(self, term: str) -> Q:
         if key := as_id(term):
             return Q(object_id=str(key)) | Q(user=key)
-        return Q(object_id=term) | Q(user__in=Player.objects.search(term))
+        keys = Player._base_manager.filter(staff.SERVICE_ACCOUNTS, name=term)
+        return Q(object_id=term) | Q(user__in=Player.objects.search(term)) | Q(user__in=keys)
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         shown = super().get_changelist_instance(request)

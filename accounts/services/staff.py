@@ -1,6 +1,7 @@
 """Who is staff, and what moderators may do."""
 
 from typing import Any
+from uuid import UUID
 
 from django.apps import apps
 from django.contrib.auth import SESSION_KEY
@@ -8,14 +9,17 @@ from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
 from django.contrib.sessions.models import Session
 from django.db import connections, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext, gettext_noop
 
 from accounts.models import Player, Report
+from common import times
 from common.errors import Problem
 from common.text import codes
 
 MODERATORS = "Moderators"
+# See `service_account`.
+SERVICE_ACCOUNTS = Q(is_staff=True, deleted_at__isnull=False)
 DAILY_WORK = [
     *("view_player", "view_device", "moderate_player"),
     *("view_match", "moderate_match"),
@@ -45,8 +49,21 @@ def reports_for(member: Any) -> QuerySet[Report]:
     return Report.objects.all() if member.is_superuser else Report.objects.exclude(player=member)
 
 
+def service_account(id: UUID, name: str) -> Player:
+    """The row that stands for a service key in the staff's log, each of whose entries must name a player.
+
+    It is marked as deleted, so that nothing else finds it, and as staff, which no erased player is.
+    """
+    account = Player(id=id, name=name, is_staff=True, deleted_at=times.now())
+    account.set_unusable_password()
+    Player._base_manager.bulk_create([account], ignore_conflicts=True)
+    return account
+
+
 def name_and_code(player: Player) -> str:
     """Names are shared. The id stands in for a friend code that was erased."""
+    if player.deleted_at and player.is_staff:
+        return gettext("Service key “%(name)s”") % {"name": player.name}
     if player.deleted_at:
         return f"{gettext('Deleted player')} ({player.id})"
     return f"{player.name} ({codes.grouped(str(player.code))})"

@@ -28,6 +28,7 @@ _MICROSECOND = timedelta(microseconds=1)
 # Where a row comes in a list: by its time, and then by an id.
 Place = tuple[datetime, UUID]
 NEWEST: Place = (datetime(9999, 1, 1, tzinfo=UTC), UUID(int=0))
+OLDEST: Place = (_EPOCH, UUID(int=0))
 
 
 class PageQuery(Shape):
@@ -87,15 +88,25 @@ def newest_first(
     return read_by_time(request, query, read, render, attrgetter(time, tiebreak))
 
 
+def oldest_first(request: Request, query: Json, rows: QuerySet[M], render: Callable[[list[M]], Sequence[Any]]) -> Json:
+    def read(last: Place, most: int) -> list[M]:
+        moment, id = last
+        rest = rows.filter(created_at__gte=moment).exclude(created_at=moment, id__lte=id)
+        return list(rest.order_by("created_at", "id")[:most])
+
+    return read_by_time(request, query, read, render, attrgetter("created_at", "id"), start=OLDEST)
+
+
 def read_by_time(
     request: Request,
     query: Json,
     read: Callable[[Place, int], list[T]],
     render: Callable[[list[T]], Sequence[Any]],
     place_of: Callable[[T], tuple[datetime, object]],
+    start: Place = NEWEST,
 ) -> Json:
-    """`read` is given a place and a number. It returns that many of the rows that are older."""
-    last = NEWEST
+    """`read` is given a place and a number. It returns that many of the rows that come after it in the list."""
+    last = start
     if "cursor" in query:
         micros, id = read_cursor(query["cursor"], "[0-9]{1,17}", ids.PATTERN)
         last = (_EPOCH + int(micros) * _MICROSECOND, UUID(id))

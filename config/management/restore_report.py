@@ -27,6 +27,8 @@ def tell(command: BaseCommand, report: Report) -> None:
         say("Devices that were signed out since work again. To stop that, run `shutthebox after_restore --sign-out`.")
     else:
         say(f"Signed out the staff and {report.signed_out} devices. Guests stay signed in: they have no other way in.")
+    if report.keys:
+        say(f"These service keys work, even if they were revoked since: {report.keys}. `revoke_key NAME` ends one.")
     if report.damaged:
         raise CommandError(
             f"These matches are damaged, and keep their old dice: {', '.join(report.damaged)}. "

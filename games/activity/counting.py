@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import F, Min
 
 from accounts.models import Device, Player
+from accounts.services import staff
 from common import days, times
 from common.days import DAY
 from common.db import sql
@@ -51,7 +52,8 @@ def _step() -> bool:
     until = _end_of_step(since, min(midnight, now - LAG))
     visitors = _visitors(since, until, midnight)
     # With those who have been erased since, or the rates would flatter.
-    joined = F("joined") + Player._base_manager.filter(created_at__gte=since, created_at__lt=until).count()
+    players = Player._base_manager.exclude(staff.SERVICE_ACCOUNTS)
+    joined = F("joined") + players.filter(created_at__gte=since, created_at__lt=until).count()
     with transaction.atomic():
         # A server that has lost its lease may have read the same stretch. Only one gets to count it.
         if Day.objects.filter(date=day.date, counted_until=since).update(counted_until=until, joined=joined):

@@ -97,7 +97,7 @@ def _ban_of(player: Player) -> Any:
     return (player.banned_until or _("no end")) if player.is_banned else None
 
 
-def _ban_changes(before: Player) -> list[Change]:
+def ban_changes(before: Player) -> list[Change]:
     after = Player.objects.get(id=before.id)
     reasons = [player.ban_reason if player.is_banned else None for player in (before, after)]
     # A first ban's reason is the entry's own.
@@ -173,12 +173,12 @@ class PlayerAdmin(PlayerScreen):
     )
     def ban(self, request: HttpRequest, player: Player, reason: str, days: int | None) -> list[Change]:
         sanctions.ban(player, reason, times.now() + timedelta(days=days) if days else None)
-        return _ban_changes(player)
+        return ban_changes(player)
 
     @_moderation(_("Unban"), _("They can play again at once."), fits=lambda player: player.is_banned, warn=_present_ban)
     def unban(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
         sanctions.unban(player)
-        return _ban_changes(player)
+        return ban_changes(player)
 
     @_moderation(_("Rename"), _("The new name shows in all their matches."), form=RenameForm)
     def rename(self, request: HttpRequest, player: Player, reason: str, name: str, username_too: bool) -> list[Change]:

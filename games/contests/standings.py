@@ -1,7 +1,7 @@
 """Rank a contest's entrants: more finished boards first, then the lower total, then the fewer points lost."""
 
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from cachetools import TTLCache
@@ -12,6 +12,7 @@ from games.engine.events import Json
 from games.store.ranking import Ranked, Ranking
 
 _TABLE, _ORDER = "contests_entrant", ("-boards", "total", "lost")
+_WINNERS_AT_ONCE = 500
 # A count above this takes long enough, and changes little enough, to be kept for a few seconds.
 CROWD = 5000
 _crowds: TTLCache[str, int] = TTLCache(100, 5)
@@ -27,6 +28,13 @@ class Standings:
     def page(self, limit: int, after: Sequence[Any] | None = None) -> list[Json]:
         """`after` is a place: an entrant's finished boards, total, points lost and id."""
         return [*map(_shown, self._ranking.page(limit, after))]
+
+    def winners(self) -> Iterator[Json]:
+        """The rows of all who share first place."""
+        after = None
+        while firsts := [row for row in self._ranking.page(_WINNERS_AT_ONCE, after) if row.rank == 1]:
+            yield from map(_shown, firsts)
+            after = (*firsts[-1].values, firsts[-1].player.id)
 
     def place_of(self, player: str | None) -> Sequence[Any] | None:
         return (*row.values, row.player.id) if (row := self._ranking.find(player)) else None

@@ -15,11 +15,12 @@ class Backups:
         self._run("backup")
 
     def restore(self):
-        """The last one that was taken."""
+        """The last one that was taken. Return what the command says."""
         self.server.kill()
         self.server.env["STB_DATA_DIR"] = str(self._new_folder())
-        self._run("restore")
+        said = self._run("restore")
         self.server.start()
+        return said
 
     def _new_folder(self):
         return Path(tempfile.mkdtemp(dir=self.server.folder))
@@ -27,3 +28,4 @@ class Backups:
     def _run(self, command):
         done = self.server.run(command, self.file)
         assert done.returncode == 0, done.stderr
+        return done.stdout

@@ -1,6 +1,6 @@
 import jsonschema
 
-from config.openapi import exact_document
+from config.openapi import APPS, exact_document
 
 
 def as_json_schema(node):
@@ -15,9 +15,9 @@ def as_json_schema(node):
     return {"anyOf": [schema, {"type": "null"}]} if node.get("nullable") else schema
 
 
-def assert_fits(document, name, value):
+def assert_fits(document, name, value, urlconf=APPS):
     """It must fit the exact document too, which knows each enum's values and each event's fields."""
-    for each in (document, exact_document()):
+    for each in (document, exact_document(urlconf)):
         components = {"schemas": as_json_schema(each["components"]["schemas"])}
         jsonschema.Draft7Validator({"$ref": f"#/components/schemas/{name}", "components": components}).validate(value)
 

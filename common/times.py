@@ -1,11 +1,14 @@
 """Times are UTC and whole milliseconds, so what is stored is exactly what is shown."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+
+# Only a sandbox changes it.
+ahead = timedelta(0)
 
 
 def now() -> datetime:
-    return to_the_millisecond(datetime.now(UTC))
+    return to_the_millisecond(datetime.now(UTC) + ahead)
 
 
 def to_the_millisecond(moment: datetime) -> datetime:

@@ -30,6 +30,8 @@ SECURE_SSL_HOST = _public.netloc
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 # These two would have HSTS cover subdomains, which may be other sites that browsers could then no longer open.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# No variable turns it on. See config/sandbox.py.
+SANDBOX = False
 RATE_LIMITS = env.switch("STB_RATE_LIMITS", True)
 METRICS_TOKEN = env.secret("STB_METRICS_TOKEN", for_header=True)
 # `serve` cannot speak TLS, so https means a proxy. Unless the operator counts it, only a private peer is taken for it.

@@ -44,6 +44,7 @@ class AppInfo(Shape):
     oidc_providers = serializers.ListField(child=Text())
     push_services = serializers.ListField(child=Text(), help_text="Those that `PUT /me/push` takes.")
     web_push_key = Text(allow_null=True, help_text="The `applicationServerKey` for a browser's subscription.")
+    sandbox = serializers.BooleanField(help_text="Whether this is a server for tests, which keeps nothing.")
 
 
 class AppView(PublicView):
@@ -66,6 +67,7 @@ def app_info() -> Json:
         "oidc_providers": [*settings.OIDC_PROVIDERS],
         "push_services": [*settings.PUSH],
         "web_push_key": registering.web_push_key(),
+        "sandbox": settings.SANDBOX,
     }
 
 

@@ -3,6 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from django.conf import settings
+
 from common import times
 from common.db import sql
 from games import models
@@ -10,9 +12,10 @@ from games import models
 EVERY = timedelta(seconds=0.5)
 # A stored time that is further ahead than this came from a wrong clock, and must not stop ours until then.
 AHEAD = timedelta(minutes=1)
+_LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 # When the last outage ended, as of this process's last beat.
-resumed_at = datetime.fromtimestamp(0, UTC)
+resumed_at = _LONG_AGO
 
 # This is all that an idle server asks. SQLite needs to be told the types of what it returns.
 _BEAT = """
@@ -40,6 +43,8 @@ def beat(tolerance: timedelta, pause: timedelta = timedelta(0)) -> Beat:
     """
     global resumed_at
     now = times.now()
+    if settings.SANDBOX:  # Its time jumps, which is no outage.
+        tolerance = now - _LONG_AGO
     values = [now - tolerance, now + AHEAD, now, now, now + pause if pause else None, now + AHEAD]
     while not (rows := sql.run(_BEAT, values)):
         models.Heartbeat.objects.get_or_create(id=1, defaults={"beat_at": now, "resumed_at": now})

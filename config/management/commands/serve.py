@@ -36,8 +36,15 @@ class Command(BaseCommand):
             action="store_true",
             help="fill an empty database with players and matches. If none is named, use demo.sqlite3",
         )
+        parser.add_argument(
+            "--sandbox",
+            action="store_true",
+            help="for an app's tests: a temporary database, with routes that set the dice and the time",
+        )
 
     def handle(self, *args: Any, host: str, port: int | None, workers: int, demo: bool, **options: Any) -> None:
+        if options["sandbox"] and not settings.SANDBOX:
+            raise CommandError("A sandbox can only be started as `shutthebox serve --sandbox`.")
         if inherited := supervisor.inherited():
             listener, line = inherited
             _take_port_of(listener)
@@ -48,10 +55,11 @@ class Command(BaseCommand):
         listener = _bind(host, env.count("PORT", 8000) if port is None else port)
         port = _take_port_of(listener)
         preflight.check_redis()
-        is_apart = demo and not (env.text("DATABASE_URL") or env.text("STB_DATA_DIR")) and own_database.use()
+        is_named = env.text("DATABASE_URL") or env.text("STB_DATA_DIR")
+        is_apart = settings.SANDBOX or (demo and not is_named and own_database.use())
         preflight.claim_sqlite()
         prepare_database(demo)
-        for _, lack in () if settings.IS_LOCAL or demo else checks.lacks():
+        for _, lack in () if settings.IS_LOCAL or settings.SANDBOX or demo else checks.lacks():
             log.warning("%s", lack)
         welcome = partial(self._welcome, host, port, _way_into_the_admin(is_apart))
         connection.close()
@@ -72,7 +80,8 @@ class Command(BaseCommand):
             f"  Play           {url}/\n"
             f"  API reference  {url}/api/docs\n"
             f"  Admin          {url}/admin/\n"
-            f"{way_in}\n"
+            + f"  Sandbox        {url}/api/v1/sandbox (all is thrown away when it stops)\n" * settings.SANDBOX
+            + f"{way_in}\n"
         )
         self.stdout.flush()
 

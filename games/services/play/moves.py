@@ -1,6 +1,6 @@
 """The moves of a match in play."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from common.runtime.threads import Rank
 from games.engine import decide
@@ -8,6 +8,9 @@ from games.engine.draft import Draft
 from games.services.commands import Sender, change_as, command_named
 from games.services.updates import Outcome
 from games.store import cache
+
+# Only a sandbox sets it. Given a roll's draft and its number of dice, it may name a nonce in place of the player's.
+pick_nonce: Callable[[Draft, int], str | None] | None = None
 
 
 def rank_in(match_id: str) -> Rank:
@@ -20,7 +23,8 @@ def roll(sender: Sender, match_id: str, dice: int = 2, nonce: str | None = None,
     def move(draft: Draft) -> None:
         decide.check_turn(draft.match, sender.player, version)
         decide.check_in_time(draft.match, draft.at)
-        draft.add(decide.roll(draft.match, draft.secret, dice, nonce))
+        picked = pick_nonce(draft, dice) if pick_nonce else None
+        draft.add(decide.roll(draft.match, draft.secret, dice, picked or nonce))
 
     return change_as(sender, match_id, move)
 

@@ -1,7 +1,6 @@
 """A match in play, its end and its replay, on a phone."""
 
 import json
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -12,26 +11,23 @@ from tests.support.client import LOCAL, ME, ok
 from tests.support.contests import begin, host, read
 from tests.support.pages import PHONE, assert_sound, match_of, press, resign
 from tests.support.programs import eventually, until
-from tests.support.rigged import Rig
-from tests.support.server import PROJECT, Server
+from tests.support.sandbox import SHUTS_ALL, Sandbox
 
 pytestmark = pytest.mark.services
 
 HOPS = {"kind": "bot", "level": "expert"}
 # The dice of whole turns, when the first option is always taken.
 LEAVES_43, LEAVES_40 = [(1, 1), (1, 1)], [(1, 2), (1, 1), (1, 1)]
-SHUTS_ALL = [(4, 5), (4, 4), (3, 4), (3, 3), (2, 3), (2, 2), (1, 2), (1, 2)]
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site"), Rig.PROGRAM, PYTHONPATH=str(PROJECT)) as server:
-        server.rig = Rig(server.folder)
+    with Sandbox(tmp_path_factory.mktemp("site")) as server:
         yield server.start()
 
 
 @pytest.fixture
-def sit(site, visit):
+def sit(visit):
     """Opens a match on a phone."""
 
     def sit(player, match, **options):
@@ -39,8 +35,7 @@ def sit(site, visit):
         match_of(page)
         return page
 
-    yield sit
-    site.rig.dice()
+    return sit
 
 
 def moved(player, match, times):
@@ -60,17 +55,13 @@ def says(page, status, recap=None):
 
 
 def let_the_clock_run_out(site, player, match):
-    """In small steps, since a leap would look like an outage, which winds the clock up again."""
-    for _ in until(lambda: player.fetch(match)["version"] > match["version"], 90):
-        site.rig.skip(seconds=1)
-        time.sleep(0.2)
+    site.skip(seconds=match["clock_seconds"])
     return player.fetch(match)
 
 
 def test_no_double_press_makes_a_move_and_twelve_tiles_fit_a_finger(site, sit):
-    site.rig.dice((6, 6), (1, 1), (1, 1))
     ana = site.api.guest("Ana")
-    match = ana.create(rules={"tiles": 12, "scoring": "digits"})
+    match = site.dice(ana.create(rules={"tiles": 12, "scoring": "digits"}), (6, 6), (1, 1), (1, 1))
     page = sit(ana, match)
     expect(page.get_by_text("12 tiles · tiles score as digits")).to_be_visible()
     assert min(tile.bounding_box()[side] for tile in page.locator(".tile").all() for side in ("width", "height")) >= 44
@@ -97,9 +88,8 @@ def test_no_double_press_makes_a_move_and_twelve_tiles_fit_a_finger(site, sit):
 
 
 def test_a_move_shows_at_once_and_is_taken_back_if_it_is_refused(site, sit):
-    site.rig.dice((4, 5))
     ana, held = site.api.guest(), []
-    page = sit(ana, ana.create())
+    page = sit(ana, site.dice(ana.create(), (4, 5)))
     page.route("**/api/v1/matches/*/*", lambda route: held.append(route))
     press(page, "Roll the dice")
     expect(page.get_by_role("img", name="Rolling")).to_be_visible()
@@ -115,22 +105,20 @@ def test_a_move_shows_at_once_and_is_taken_back_if_it_is_refused(site, sit):
 
 
 def test_one_die_is_offered_once_the_high_tiles_are_shut(site, sit):
-    site.rig.dice(*SHUTS_ALL[:3])
     ana = site.api.guest()
-    match = moved(ana, ana.create(), 4)
+    match = moved(ana, site.dice(ana.create(), *SHUTS_ALL[:3]), 4)
     page = sit(ana, match)
     expect(button(page, "Roll one die")).to_be_hidden()
     match = moved(ana, match, 2)
-    site.rig.dice()
     press(page, "Roll one die")
     eventually(lambda: ana.fetch(match)["version"] > match["version"])
     assert len(ana.log(match)[-1]["data"]["dice"]) == 1
 
 
 def test_friends_on_one_device_hand_it_on_hear_who_won_the_round_and_resign_singly(site, sit):
-    site.rig.dice(*LEAVES_43 * 2, *LEAVES_40)
     ana = site.api.guest("Ana")
-    match = moved(ana, ana.create(ME, {"kind": "local", "name": "Bia"}, LOCAL, rules={"wins_needed": 2}), 2)
+    match = ana.create(ME, {"kind": "local", "name": "Bia"}, LOCAL, rules={"wins_needed": 2})
+    match = moved(ana, site.dice(match, *LEAVES_43 * 2, *LEAVES_40), 2)
     page = sit(ana, match)
     press(page, "Roll the dice")
     expect(button(page, "Pass to Bia")).to_be_in_viewport(ratio=1)
@@ -159,21 +147,24 @@ def test_friends_on_one_device_hand_it_on_hear_who_won_the_round_and_resign_sing
 
 
 def test_a_first_turn_by_hops_is_played_out_with_reduced_motion(site, visit):
-    site.rig.dice(*LEAVES_43)
+    """The sandbox sets only people's dice, so this plays until Hops has had the ones that it needs."""
     ana = site.api.guest("Ana")
-    page = visit(f"/matches/{ana.do(ana.create(ME, HOPS), 'resign')['id']}", player=ana, viewport=PHONE)
-    page.evaluate("""window.said = new Set();
-        new MutationObserver(() => said.add(document.querySelector(".status")?.textContent))
-        .observe(document.body, {subtree: true, childList: true})""")
-    press(page, "Rematch")
-    says(page, "Ana, it is your roll.", "Hops (expert) is stuck, and scores 43.")
-    steps = ["rolls 2.", "shuts 2.", "is stuck, and scores 43."]
-    assert page.evaluate("[...said]")[-4:-1] == [f"Hops (expert) {step}" for step in steps]
+    for _ in until(lambda: ok(ana.get("/me/matches", status="playing"))["results"], 120):
+        page = visit(f"/matches/{ana.do(ana.create(ME, HOPS), 'resign')['id']}", player=ana, viewport=PHONE)
+        page.evaluate("""window.said = new Set();
+            new MutationObserver(() => said.add(document.querySelector(".status")?.textContent))
+            .observe(document.body, {subtree: true, childList: true})""")
+        with page.expect_response("**/rematch") as answer:
+            press(page, "Rematch")
+    *_, last_roll, ended = (event["data"] for event in ana.log(answer.value.json()["match"]))
+    stuck = f"Hops (expert) is stuck, and scores {ended['score']}."
+    says(page, "Ana, it is your roll.", stuck)
+    said = page.evaluate("[...said]")
+    assert said[-2] == stuck and f"Hops (expert) rolls {sum(last_roll['dice'])}." in said
+    assert any(str(step).startswith("Hops (expert) shuts ") for step in said)
 
-    site.rig.dice(*SHUTS_ALL)
-    lost = ana.create(HOPS, ME)
-    site.rig.dice()
-    assert lost["status"] == "finished"
+    while (lost := ana.create(HOPS, ME))["turn"]:
+        ana.do(lost, "resign")
     page.goto(f"/matches/{lost['id']}")
     press(page, "Skip")
     says(page, "Hops (expert) shuts the box and wins!")
@@ -212,9 +203,8 @@ def test_a_rated_match_between_namesakes_with_a_report_and_a_rematch_that_comes_
 
 
 def test_a_replay_keeps_its_step_and_shows_nobody_elses_dice_after_a_timeout(site, sit):
-    site.rig.dice(*LEAVES_43)
     ana, bia = site.api.guest("Ana"), site.api.guest("Bia")
-    match = let_the_clock_run_out(site, ana, moved(ana, ana.against(bia, clock_seconds=15), 3))
+    match = let_the_clock_run_out(site, ana, moved(ana, site.dice(ana.against(bia, clock_seconds=15), *LEAVES_43), 3))
     page = sit(ana, match)
     press(page, "Back")
     says(page, "Bia runs out of time, and scores 45.")
@@ -236,14 +226,14 @@ def test_a_match_that_the_clock_cancelled_says_why_and_leads_on(site, sit):
 def test_a_match_is_claimed_three_days_after_the_turn_was_passed_on(site, sit):
     ana, bia, caio, dora = (site.api.guest(name) for name in ("Ana", "Bia", "Caio", "Dora"))
     match = ana.against(bia, caio, dora)
-    site.rig.skip(days=2)
+    site.skip(days=2)
     ana.do(match, "resign")
-    site.rig.skip(days=2)
+    site.skip(days=2)
     caio.do(match, "resign")
     page = sit(dora, match)
     expect(page.get_by_text("If Bia has not moved by")).to_be_visible()
     expect(button(page, "Claim the match")).to_be_hidden()
-    site.rig.skip(days=1)
+    site.skip(days=1)
     page.reload()
     press(page, "Claim the match"), press(page.get_by_role("dialog"), "Claim the match")
     says(page, "Dora wins.")
@@ -284,7 +274,7 @@ def test_a_contest_is_played_board_by_board_against_par(site, sit):
 
     late = site.api.guest()
     board = begin(late, contest)
-    site.rig.skip(days=7)
+    site.skip(days=7)
     page = sit(late, board)
     says(page, "The contest ended before this board was finished.")
     expect(page.get_by_text("This contest has ended.")).to_be_visible()

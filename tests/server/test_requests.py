@@ -9,8 +9,7 @@ from django.utils.http import parse_http_date
 
 from common.runtime import lanes
 from tests.support.client import invalid, ok, refused
-from tests.support.rigged import Rig
-from tests.support.server import PROJECT, Server
+from tests.support.sandbox import Sandbox
 
 JSON = {"Content-Type": "application/json"}
 
@@ -155,9 +154,9 @@ def test_every_answer_carries_one_date(server):
 
 def test_the_date_header_and_now_come_from_one_clock(tmp_path):
     """The JavaScript library sets its clock by both."""
-    with Server(tmp_path, Rig.PROGRAM, PYTHONPATH=str(PROJECT)) as server:
-        Rig(server.folder).skip(days=3)
-        answer = server.start().api.get("/app")
+    with Sandbox(tmp_path) as server:
+        server.start().skip(days=3)
+        answer = server.api.get("/app")
     assert abs(parse_http_date(answer.headers["Date"]) - datetime.fromisoformat(ok(answer)["now"]).timestamp()) < 60
 
 

@@ -46,8 +46,8 @@ lint-js: .venv/installed tests/node/node_modules
 	$(NODE_BIN)/tsc -p jsconfig.json
 
 messages: .venv/installed
-	$(BIN)/python manage.py makemessages -l pt_BR --no-location --no-obsolete --no-wrap -i tests -i benchmarks
-	$(BIN)/python manage.py compilemessages -i .venv
+	$(BIN)/python manage.py extract_messages
+	for po in config/locale/*/LC_MESSAGES/django.po; do msgfmt --check-format -o $${po%.po}.mo $$po || exit 1; done
 
 # The types are made in a copy, from the OpenAPI document, and the library is checked against them.
 sdk: COPY = $(DIST)/sdk-build

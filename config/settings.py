@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from config import env
-from config.env import database_url, email_url, folder, oidc, origins, push_services, redis_url, urls, webhook
+from config.env import database_url, email_url, folder, locales, oidc, origins, push_services, redis_url, urls, webhook
 
 env.check_write_format()
 DATA_DIR = folder.data_dir()
@@ -143,8 +143,8 @@ OTP_TOTP_ISSUER = "Shut the Box"
 LOGIN_REDIRECT_URL = "/admin/"
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("pt-br", "Português (Brasil)")]
-LOCALE_PATHS = [Path(__file__).parent / "locale"]
+LANGUAGES = locales.languages(DATA_DIR / "locale")
+LOCALE_PATHS = [DATA_DIR / "locale", Path(__file__).parent / "locale"]
 TIME_ZONE = "UTC"
 DAILY_ZONE = env.time_zone("STB_TIME_ZONE")
 

@@ -14,6 +14,7 @@ from common.api.fields import Shape, Text
 from common.api.parsing import Json
 from common.api.schema import operation
 from common.api.views import answer
+from common.text import languages
 
 
 class MinVersions(Shape):
@@ -44,6 +45,7 @@ class AppInfo(Shape):
     oidc_providers = serializers.ListField(child=Text())
     push_services = serializers.ListField(child=Text(), help_text="Those that `PUT /me/push` takes.")
     web_push_key = Text(allow_null=True, help_text="The `applicationServerKey` for a browser's subscription.")
+    languages = serializers.ListField(child=Text(), help_text="Those that the server speaks, such as `pt-BR`.")
     sandbox = serializers.BooleanField(help_text="Whether this is a server for tests, which keeps nothing.")
 
 
@@ -67,6 +69,7 @@ def app_info() -> Json:
         "oidc_providers": [*settings.OIDC_PROVIDERS],
         "push_services": [*settings.PUSH],
         "web_push_key": registering.web_push_key(),
+        "languages": languages.tags(),
         "sandbox": settings.SANDBOX,
     }
 

@@ -1,27 +1,23 @@
 """The routes under /auth: signing in and out, confirming an address and resetting a password."""
 
 from django.http import HttpResponse
-from django.utils.translation import get_language
 from rest_framework.request import Request
 
 from accounts import present
 from accounts.api import shapes
 from accounts.api.base import IGNORING_TOKENS, PlayerView, PublicView
-from accounts.models import LANGUAGES, Device, Identity, Player
+from accounts.models import Device, Identity, Player
 from accounts.services.auth import devices, passwords, signin
 from accounts.services.mail import email_addresses, mailer
 from common.api.schema import operation
 from common.api.views import answer
 from common.runtime import lanes
+from common.text import languages
 
 TAG = "accounts"
 
 
 class SignInView(PublicView):
-    @property
-    def language(self) -> str:
-        return next(code for code, _ in LANGUAGES if code.lower() == get_language())
-
     def session(
         self, player: Player, device_name: str, status: int = 200, identity: Identity | None = None
     ) -> HttpResponse:
@@ -53,7 +49,7 @@ class GuestView(SignInView):
     )
     def post(self, request: Request) -> HttpResponse:
         body = self.read_body(shapes.GuestSignIn)
-        return _signed_in(*signin.create_guest(body.get("name"), self.language, body.get("device_name", "")), 201)
+        return _signed_in(*signin.create_guest(body.get("name"), languages.active(), body.get("device_name", "")), 201)
 
 
 class RegisterView(SignInView):
@@ -76,7 +72,7 @@ class RegisterView(SignInView):
         """
         body = self.read_body(shapes.Registration)
         device_name = body.pop("device_name", "")
-        return self.kept_session(signin.register(self.visitor, language=self.language, **body), device_name, 201)
+        return self.kept_session(signin.register(self.visitor, language=languages.active(), **body), device_name, 201)
 
 
 class LoginView(SignInView):
@@ -109,7 +105,7 @@ class OpenIdView(SignInView):
         """
         body = self.read_body(shapes.OpenIdSignIn)
         device_name = body.pop("device_name", "")
-        identity = signin.with_openid(self.visitor, language=self.language, **body)
+        identity = signin.with_openid(self.visitor, language=languages.active(), **body)
         return self.kept_session(identity.player, device_name, identity=identity)
 
 

@@ -6,11 +6,12 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from accounts.models import LANGUAGES, validate_username
+from accounts.models import validate_username
 from accounts.models.access import PUSH_SERVICES
 from accounts.models.player import CHALLENGERS
 from accounts.notices import types
 from common.api.fields import Choice, Id, List, Name, Pattern, Shape, Text
+from common.text import languages
 
 
 class Username(Name):
@@ -40,10 +41,12 @@ class Email(Text, serializers.EmailField):
 
 class Language(Choice):
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(dict(LANGUAGES), **kwargs)
+        super().__init__(languages.tags(), **kwargs)
 
-    def matches(self, choice: str, data: Any) -> bool:
-        return isinstance(data, str) and data.lower() in (choice.lower(), choice.partition("-")[0])
+    def to_internal_value(self, data: Any) -> str:
+        """`pt` means `pt-BR`, unless it is a language of its own."""
+        spellings = {tag.partition("-")[0]: tag for tag in self.choices} | {tag.lower(): tag for tag in self.choices}
+        return super().to_internal_value(spellings.get(data.lower()) if isinstance(data, str) else data)
 
 
 class SignIn(Shape):

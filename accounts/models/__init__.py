@@ -3,4 +3,4 @@ from accounts.models.app import AppSettings
 from accounts.models.changes import Change
 from accounts.models.conduct import Block, RefusedWord, Report
 from accounts.models.friends import Friendship, FriendState
-from accounts.models.player import ERASED_NAME, LANGUAGES, Player, validate_username
+from accounts.models.player import ERASED_NAME, Player, validate_username

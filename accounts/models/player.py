@@ -14,10 +14,9 @@ from accounts import signals
 from common import ids, times
 from common.db import sql
 from common.db.database import Bytewise
-from common.text import codes, lookalikes, searching
+from common.text import codes, languages, lookalikes, searching
 from common.text.folding import fold, password_forms
 
-LANGUAGES = [("en", "English"), ("pt-BR", "Português (Brasil)")]
 ERASED_NAME = "Deleted player"
 CODE_LENGTH = 8
 CHALLENGERS = ("anyone", "friends")
@@ -105,7 +104,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     avatar = models.CharField(max_length=32, null=True, editable=False)
     muted = models.JSONField(null=True, editable=False)
     challenges_from = models.CharField(max_length=8, default="anyone", db_default="anyone", editable=False)
-    language = models.CharField(_("language"), max_length=8, choices=LANGUAGES, default="en")
+    language = models.CharField(_("language"), max_length=8, choices=languages.choices, default="en")
     is_guest = models.BooleanField(_("guest"), default=True)
     is_staff = models.BooleanField(_("staff"), default=False)
     created_at = models.DateTimeField(_("joined"), default=times.now, editable=False, db_index=True)

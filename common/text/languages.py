@@ -1,9 +1,32 @@
-"""Choose the language of an answer."""
+"""Choose the language of an answer.
 
+Django writes a language as a code, such as `pt-br`. The API and a player's row have its tag, `pt-BR`.
+"""
+
+from contextlib import suppress
 from functools import lru_cache
 
 from django.conf import settings
+from django.utils import translation
 from django.utils.translation.trans_real import parse_accept_lang_header
+
+
+def tag_of(code: str) -> str:
+    return translation.to_locale(code).replace("_", "-")
+
+
+def choices() -> list[tuple[str, str]]:
+    """Each language's tag, and its own name for itself."""
+    return [(tag_of(code), name) for code, name in settings.LANGUAGES]
+
+
+def tags() -> list[str]:
+    return [tag for tag, _ in choices()]
+
+
+def active() -> str:
+    """As a tag."""
+    return tag_of(translation.get_language() or settings.LANGUAGE_CODE)
 
 
 def preferred(accept_language: str) -> str:
@@ -12,9 +35,9 @@ def preferred(accept_language: str) -> str:
 
 @lru_cache(maxsize=256)
 def asked_for(accept_language: str) -> str | None:
-    """The first of our languages that an Accept-Language header asks for, by its main tag."""
-    ours = {code.partition("-")[0]: code for code, _ in settings.LANGUAGES}
+    """The code of the first of our languages that an Accept-Language header asks for, or of a close relative."""
     for code, quality in parse_accept_lang_header(accept_language):
-        if quality and (language := ours.get(code.partition("-")[0])):
-            return language
+        with suppress(LookupError):
+            if quality:
+                return translation.get_supported_language_variant(code)
     return None

@@ -15,7 +15,7 @@ from common import limits
 from common.content_policy import View, strict_policy
 from common.db.database import OUTAGES
 from common.errors import Problem
-from common.text import codes
+from common.text import codes, languages
 from games.engine.state import Match
 from games.services import present, queries
 from games.services.stats import profiles
@@ -39,7 +39,8 @@ def page(describe: Callable[..., Preview | None] = lambda: None) -> View:
         with suppress(Problem, *OUTAGES):
             preview = describe(**parts)
         usual = Preview(gettext("Shut the Box"), gettext("Roll the dice, shut the tiles, and see how much was luck."))
-        return render(request, "games/client.html", {"preview": preview or usual, "origin": settings.PUBLIC_URL})
+        site = {"origin": settings.PUBLIC_URL, "language": languages.active(), "languages": languages.tags()}
+        return render(request, "games/client.html", site | {"preview": preview or usual})
 
     return view
 

@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponsePermanentRedirect
 from django.urls import re_path
 
 from common import ids
-from games.web import installing, previews
+from games.web import catalogue, installing, previews
 from games.web.account import DataPage
 
 # The client is one page, which picks its screen from the path and gets everything else from the public API.
@@ -23,5 +23,6 @@ urlpatterns = [
     re_path(r"^account/delete/?\Z", DataPage.as_view(), name="data"),
     re_path(r"^manifest\.webmanifest\Z", installing.manifest, name="manifest"),
     re_path(r"^worker\.js\Z", installing.worker, name="worker"),
+    re_path(r"^messages/(?P<language>[\w-]+)\.js\Z", catalogue.script, name="messages"),
     re_path(r"^offline\Z", installing.offline, name="offline"),
 ]

@@ -1,7 +1,8 @@
 import gettext
-import json
 import re
 import shutil
+from io import StringIO
+from pathlib import Path
 
 import pytest
 from babel.messages.pofile import read_po
@@ -11,17 +12,15 @@ from tests.support.client import PASSWORD, refused
 from tests.support.server import PROJECT
 
 CATALOGUE = PROJECT / "config/locale/pt_BR/LC_MESSAGES/django"
+TEMPLATE = PROJECT / "config/locale/django.pot"
 CLIENT = PROJECT / "games/static/client"
 PORTUGUESE = {"Accept-Language": "pt-BR"}
 
 
 def messages(path):
-    with open(path, "rb") as file:
-        return {message.id: message for message in read_po(file) if message.id}
-
-
-def client_messages():
-    return json.loads((CLIENT / "pt-BR.js").read_text().removeprefix("export default").rstrip(";\n"))
+    """Babel cannot read a template's blank for the plural forms."""
+    text = Path(path).read_text().replace("nplurals=INTEGER", "nplurals=2")
+    return {message.id: message for message in read_po(StringIO(text)) if message.id}
 
 
 def test_a_problem_is_translated_but_its_code_is_not(ana, loaded_dice):
@@ -73,24 +72,22 @@ def test_the_catalogue_has_every_message_in_the_source(tmp_path, monkeypatch, se
     for package in ("accounts", "common", "config", "games"):
         shutil.copytree(PROJECT / package, tmp_path / package)
     monkeypatch.chdir(tmp_path)
-    settings.LOCALE_PATHS = [tmp_path / "config/locale"]
-    call_command("makemessages", locale=["pt_BR"], no_obsolete=True, verbosity=0)
-    assert messages(tmp_path / f"{CATALOGUE.relative_to(PROJECT)}.po").keys() == messages(f"{CATALOGUE}.po").keys()
+    settings.LOCALE_PATHS = [*settings.LOCALE_PATHS]  # So that it is put back.
+    call_command("extract_messages", verbosity=0)
+    found = messages(tmp_path / TEMPLATE.relative_to(PROJECT)).keys()
+    assert found == messages(TEMPLATE).keys() == messages(f"{CATALOGUE}.po").keys()
 
 
 def test_the_web_client_has_every_message():
     calls = re.compile(r'\bt\(\s*"([^"]*)"|\bplural\(\s*"([^"]*)",\s*"([^"]*)"')
-    used = {
-        text for script in CLIENT.rglob("*.js") for call in calls.findall(script.read_text()) for text in call if text
-    }
-    translated = client_messages()
-    assert used == translated.keys()
-    assert all(
-        set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", text)) for english, text in translated.items()
-    )
+    found = (call for script in CLIENT.rglob("*.js") for call in calls.findall(script.read_text()))
+    used, translated = {text or (one, other) for text, one, other in found}, messages(f"{CATALOGUE}.po")
+    assert len(used) > 500 and used - translated.keys() == set()
+    for english in used:
+        assert {*re.findall(r"{\w+}", str(english))} == {*re.findall(r"{\w+}", str(translated[english].string))}
 
 
 def test_the_games_terms_are_not_left_in_english():
     term = re.compile(r"(?<![\w{(])(rating|board|match|player|streak|contest|inbox)(e?s)?(?![\w})])", re.IGNORECASE)
-    texts = [str(message.string) for message in messages(f"{CATALOGUE}.po").values()] + [*client_messages().values()]
+    texts = [str(message.string) for message in messages(f"{CATALOGUE}.po").values()]
     assert [text for text in texts if term.search(text)] == []

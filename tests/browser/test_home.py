@@ -136,7 +136,7 @@ def test_a_code_or_a_whole_link_leads_where_it_should(site, visit):
     def paste(text):
         page.get_by_text("I have an invite code").click()
         page.get_by_label("Invite code or link").fill(text)
-        press(page, "Open")
+        press(page, "Open it")
 
     for text, path in {
         f" {code[:5]}-{code[5:]} ": f"/invites/{code}",

@@ -17,7 +17,7 @@ export function codeForm() {
   }
   const attributes = { name: "code", required: true, maxlength: 1000, autocomplete: "off", spellcheck: "false" };
   const input = field(t("Invite code or link"), { ...attributes, oninput: () => fault.replaceChildren() });
-  return form(open, h("div.beside", {}, input, h("button", {}, t("Open"))), fault);
+  return form(open, h("div.beside", {}, input, h("button", {}, t("Open it"))), fault);
 }
 
 async function pathOf(text) {

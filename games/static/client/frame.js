@@ -2,14 +2,13 @@
 
 import { keptGuests } from "./account/kept-guests.js";
 import { button, h } from "./dom.js";
-import { language, moment, shareLanguage, t } from "./i18n.js";
+import { language, languages, moment, nameOfLanguage, shareLanguage, t } from "./i18n.js";
 import { installButton } from "./install.js";
 import { redraw, showAgain } from "./redraw.js";
 import { api, connection, signedOut } from "./server.js";
 import { store } from "./store.js";
 
 export function startFrame() {
-  shareLanguage();
   store.on(["path", "session", "me", "unread"], drawHeader);
   store.on(["path", "me", "app", "ban"], drawMessages);
   store.on(["app", "install"], drawFooter);
@@ -112,12 +111,18 @@ function drawFooter() {
     links.map(([name, href]) => h("a", { href }, names[name])),
     h("a", { href: "/api/docs" }, t("API reference")),
     installButton(),
-    button(language === "en" ? "Português" : "English", switchLanguage),
+    languages.filter((other) => other !== language).map(languageButton),
   );
 }
 
-async function switchLanguage() {
-  const other = language === "en" ? "pt-BR" : "en";
+function languageButton(other) {
+  return Object.assign(
+    button(nameOfLanguage(other), () => switchLanguage(other)),
+    { lang: other },
+  );
+}
+
+async function switchLanguage(other) {
   localStorage.setItem("language", other);
   shareLanguage();
   // The account's language is that of its mail and pushes. The page can switch without it.

@@ -1,24 +1,45 @@
-import portuguese from "./pt-BR.js";
+// The page says which language it is in, and has loaded Django's catalogue for it.
 
-const asked = [localStorage.getItem("language"), ...navigator.languages].find((tag) => /^(en|pt)\b/.test(tag ?? ""));
-export const language = asked?.startsWith("pt") ? "pt-BR" : "en";
+const page = document.documentElement;
+/** @type {{gettext(text: string): string, ngettext(one: string, other: string, count: number): string}} */
+const catalogue = /** @type {any} */ (globalThis).django;
 
-/** Have the server's own pages follow the switch. It is done at each start, as Safari keeps this cookie for a week. */
+export const language = page.lang;
+export const languages = page.dataset.languages.split(" ");
+
+/**
+ * Have the server follow the language that was chosen here, and return whether this page must be loaded again for that.
+ * It is done at each start, as Safari keeps the cookie for a week.
+ */
 export function shareLanguage() {
-  const chosen = localStorage.getItem("language")?.toLowerCase();
+  const chosen = localStorage.getItem("language");
+  if (!languages.includes(chosen)) return false;
+  const cookie = `django_language=${chosen.toLowerCase()}`;
+  const isSet = () => document.cookie.split("; ").includes(cookie);
+  const wasSet = isSet();
   // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https.
-  if (chosen) document.cookie = `django_language=${chosen}; path=/; max-age=31536000; samesite=lax`;
+  document.cookie = `${cookie}; path=/; max-age=31536000; samesite=lax`;
+  return chosen !== language && !wasSet && isSet();
 }
+
+/** As its own speakers call it. It has its region only if we have the language twice. */
+export function nameOfLanguage(tag) {
+  const main = (one) => one.split("-")[0];
+  const isAlone = languages.filter((other) => main(other) === main(tag)).length === 1;
+  const name = new Intl.DisplayNames(tag, { type: "language" }).of(isAlone ? main(tag) : tag);
+  return name[0].toLocaleUpperCase(tag) + name.slice(1);
+}
+
+const filled = (pattern, values) => pattern.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 /** Translate, and fill each {name} from `values`. */
 export function t(english, values = {}) {
-  const pattern = language === "pt-BR" ? (portuguese[english] ?? english) : english;
-  return pattern.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  return filled(catalogue.gettext(english) || english, values);
 }
 
-/** `t`, of the form that suits `count`, which fills {count}. Both languages say "0 days", as they do "2 days". */
+/** `t`, of the form that suits `count`, which fills {count}. */
 export function plural(one, other, count, values = {}) {
-  return t(count === 1 ? one : other, { ...values, count: number(count) });
+  return filled(catalogue.ngettext(one, other, count) || other, { ...values, count: number(count) });
 }
 
 export const number = (value, options) => value.toLocaleString(language, { maximumFractionDigits: 1, ...options });

@@ -2,7 +2,7 @@
 
 import { explain, fill, go, h, showProblem } from "./dom.js";
 import { startFrame } from "./frame.js";
-import { language, t } from "./i18n.js";
+import { shareLanguage, t } from "./i18n.js";
 import { startInstall } from "./install.js";
 import { watchForStarts } from "./match-banner.js";
 import { startPush } from "./push.js";
@@ -39,6 +39,16 @@ async function show(event) {
   if (event && !main.contains(document.activeElement)) heading.focus();
 }
 
+async function start() {
+  startInstall();
+  await api.loadSession();
+  startFrame();
+  watchForStarts();
+  store.start();
+  startPush();
+  show();
+}
+
 function failure(problem) {
   const again = problem.status !== 404 && h("button", { type: "button", onclick: show }, t("Try again"));
   return [
@@ -57,11 +67,5 @@ addEventListener("click", (event) => {
   }
 });
 addEventListener("popstate", show);
-document.documentElement.lang = language;
-startInstall();
-await api.loadSession();
-startFrame();
-watchForStarts();
-store.start();
-startPush();
-show();
+if (shareLanguage()) location.reload();
+else await start();

@@ -14,7 +14,8 @@ import { keepGuest, keptGuests } from "./kept-guests.js";
 export function goOn() {
   if (keptGuests().length) return showAgain();
   const next = new URLSearchParams(location.search).get("next") ?? "";
-  go(/^\/(?!\/)[\w/?=&%-]*$/.test(next) ? next : "/", { replace: true });
+  const isOwnPath = /^\/(?!\/)(?:[\w?=&%-]|\/)*$/.test(next);
+  go(isOwnPath ? next : "/", { replace: true });
 }
 
 export function register(app) {

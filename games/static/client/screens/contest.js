@@ -111,7 +111,7 @@ function hostLine(id) {
 }
 
 function results({ me, rules }) {
-  const unscored = { playing: t("not finished"), cancelled: t("cancelled"), voided: t("voided") };
+  const unscored = { playing: t("not finished"), cancelled: t("was cancelled"), voided: t("was voided") };
   const row = ({ board, match, status, score, par, lost }) =>
     h(
       "tr",

@@ -16,11 +16,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.services.auth import passwords, signin
+from common import branding
 from common.api.problems import messages_of
 from common.errors import Problem, RateLimited
 from common.text.lookalikes import spelling
@@ -114,7 +116,7 @@ class PasswordView(PasswordChangeView):
 
 
 class StaffSite(admin.AdminSite):
-    site_header = site_title = _("Shut the Box")
+    site_header = site_title = lazy(branding.game_name, str)()
     index_title = _("Today")
     enable_nav_sidebar = False
     login_form = LoginForm

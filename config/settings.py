@@ -1,6 +1,7 @@
 """The one settings file. docs/running.md lists the variables that it reads."""
 
 from datetime import timedelta
+from email.utils import formataddr
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,6 +14,11 @@ DATA_DIR = folder.data_dir()
 SECRET_KEY = folder.secret_key(DATA_DIR)
 REDIS_URL = redis_url.redis()
 DATABASES = {"default": database_url.database(DATA_DIR)}
+
+# Empty for ours, which is translated. See common/branding.py.
+GAME_NAME = env.shown_name("STB_NAME")
+BOT_NAME = env.shown_name("STB_BOT_NAME", "Hops")
+_name = GAME_NAME or "Shut the Box"
 
 # `serve` puts its own port in the default.
 PUBLIC_URL = origins.public_url("http://localhost:8000")
@@ -51,7 +57,7 @@ CORS_ALLOW_HEADERS = [
 ]
 CORS_EXPOSE_HEADERS = ["date", "etag", "retry-after", "x-request-id"]
 
-_mail = email_url.mail(default_sender=f"Shut the Box <noreply@{ALLOWED_HOSTS[0]}>")
+_mail = email_url.mail(default_sender=formataddr((_name, f"noreply@{ALLOWED_HOSTS[0]}")))
 globals().update(_mail)
 HAS_MAIL_SERVER = "EMAIL_HOST" in _mail
 SENDS_MAIL = HAS_MAIL_SERVER or IS_LOCAL
@@ -139,7 +145,7 @@ AXES_USERNAME_CALLABLE = "accounts.admin_site.attempted_username"
 AXES_LOCKOUT_CALLABLE = "accounts.admin_site.locked_out"
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "code", "csrfmiddlewaretoken"]
 ADMIN_OTP = env.switch("STB_ADMIN_OTP", False)
-OTP_TOTP_ISSUER = "Shut the Box"
+OTP_TOTP_ISSUER = _name
 LOGIN_REDIRECT_URL = "/admin/"
 
 LANGUAGE_CODE = "en"
@@ -161,7 +167,7 @@ REST_FRAMEWORK = {
 }
 
 SPECTACULAR_SETTINGS = {
-    "TITLE": "Shut the Box",
+    "TITLE": _name,
     "VERSION": version("shutthebox"),
     "SERVE_URLCONF": "config.api_urls",
     "SWAGGER_UI_DIST": "SIDECAR",

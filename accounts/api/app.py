@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from accounts.api.base import IGNORING_TOKENS, PublicView
 from accounts.notices.push import registering
 from accounts.services import app_settings
-from common import times
+from common import branding, times
 from common.api.fields import Shape, Text
 from common.api.parsing import Json
 from common.api.schema import operation
@@ -36,6 +36,8 @@ class Links(Shape):
 
 
 class AppInfo(Shape):
+    name = Text(help_text="The game's.")
+    bot_name = Text()
     now = serializers.DateTimeField()
     min_versions = MinVersions(help_text="An older app that sends `X-App-Version` gets `app_outdated`.")
     notice = Announcement(allow_null=True)
@@ -60,6 +62,8 @@ class AppView(PublicView):
 
 def app_info() -> Json:
     return {
+        "name": branding.game_name(),
+        "bot_name": branding.bot_name(),
         "now": times.stamp(times.now()),
         "min_versions": app_settings.min_versions(),
         "notice": _notice(),

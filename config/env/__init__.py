@@ -12,6 +12,8 @@ from difflib import get_close_matches
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from common.text.folding import is_one_visible_line
+
 TRUTHS = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
 
 _read: set[str] = set()
@@ -61,6 +63,13 @@ def secret(name: str, for_header: bool = False) -> str:
         raise WrongSetting(name, "must be one line of text")
     if value != text(name) or value.startswith(("$(", "${")):
         warn(name, "is used as it stands, with its quotes, comment or $")
+    return value
+
+
+def shown_name(name: str, default: str = "") -> str:
+    """Read a name that players will see."""
+    if len(value := text(name, default)) > 40 or (value and not is_one_visible_line(value)):
+        raise WrongSetting(name, "must be one line of at most 40 visible characters")
     return value
 
 

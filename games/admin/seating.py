@@ -8,11 +8,11 @@ from django.utils.translation import gettext
 
 from accounts.models import ERASED_NAME
 from accounts.store import names_of
+from common import branding
 from common.admin.base import link
 from games import models
 from games.engine import events as e
 from games.engine.state import Match, Seat
-from games.services import present
 from games.store import log
 
 MOST_NAMED = 6
@@ -43,7 +43,7 @@ class Names(NamedTuple):
             return self.player(seat.player)
         if seat.kind == "bot":
             levels = {"easy": gettext("easy"), "normal": gettext("normal"), "expert": gettext("expert")}
-            return f"{present.BOT_NAME} ({levels[str(seat.level)]})"
+            return f"{branding.bot_name()} ({levels[str(seat.level)]})"
         if seat.kind == "local":
             name = self.local.get((match.id, seat.number), gettext(ERASED_NAME))
             return _with(gettext("%(name)s (local)"), name)

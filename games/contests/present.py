@@ -9,6 +9,7 @@ from django.conf import settings
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
+from common import branding
 from common.times import stamp
 from games.contests import daily, standings, store
 from games.contests.models import Board, Contest
@@ -85,7 +86,7 @@ def _share(contest: Contest, boards: Sequence[Board], total: int, lost: float) -
     figures = {"total": total, "lost": number_format(round(lost, 2), 2)}
     link = "daily" if contest.date and not contest.is_over else f"contests/{contest.id}"
     summary = gettext("Score %(total)s, with %(lost)s lost to my choices") % figures
-    return "\n".join([f"{gettext('Shut the Box')} · {contest}", marks, summary, f"{settings.PUBLIC_URL}/{link}"])
+    return "\n".join([f"{branding.game_name()} · {contest}", marks, summary, f"{settings.PUBLIC_URL}/{link}"])
 
 
 def _mark(lost: float | None) -> str:

@@ -32,7 +32,11 @@ def document(schemas: Json) -> Json:
     after = {"type": "integer", "minimum": 0, "description": "The last seq that you have."}
     return {
         "asyncapi": "3.0.0",
-        "info": {"title": "Shut the Box", "version": settings.SPECTACULAR_SETTINGS["VERSION"], "description": _CLOSING},
+        "info": {
+            "title": settings.SPECTACULAR_SETTINGS["TITLE"],
+            "version": settings.SPECTACULAR_SETTINGS["VERSION"],
+            "description": _CLOSING,
+        },
         "defaultContentType": "application/json",
         "servers": {"server": {"host": host, "protocol": scheme.replace("http", "ws")}},
         "channels": {

@@ -24,7 +24,7 @@ class Visibility(models.TextChoices):
 
 class Kind(models.TextChoices):
     SOLO = "solo", _("solo")
-    BOT = "bot", _("against Hops")
+    BOT = "bot", _("against the bot")
     LOCAL = "local", _("one device")
     ONLINE = "online", _("online")
     QUICK = "quick", _("quick match")

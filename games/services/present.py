@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from accounts.models import ERASED_NAME
-from common import times
+from common import branding, times
 from common.times import stamp
 from games.engine.events import Json
 from games.engine.state import Match, Seat
 from games.store import details, heartbeat
 from games.store.details import Details
-
-BOT_NAME = "Hops"
 
 
 def show(match: Match) -> Json:
@@ -83,7 +81,9 @@ def _seat_json(seat: Seat, found: Details) -> Json:
 def _name(seat: Seat, names: Mapping[str, str]) -> str | None:
     if seat.kind == "open":
         return None
-    return BOT_NAME if seat.kind == "bot" else names.get(seat.player or str(seat.number), ERASED_NAME)
+    if seat.kind == "bot":
+        return branding.bot_name()
+    return names.get(seat.player or str(seat.number), ERASED_NAME)
 
 
 def _turn_json(match: Match) -> Json | None:

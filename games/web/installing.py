@@ -9,6 +9,7 @@ from django.utils.translation import get_language, gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from common import branding
 from common.content_policy import strict_policy
 
 _WORKER = Path(__file__).parents[1] / "static/client/worker.js"
@@ -26,7 +27,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     ]
     described = {
         "id": "/",
-        "name": gettext("Shut the Box"),
+        "name": branding.game_name(),
         "lang": get_language(),
         "start_url": "/",
         "scope": "/",

@@ -11,7 +11,7 @@ from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_safe
 
 from accounts.models import Player
-from common import limits
+from common import branding, limits
 from common.content_policy import View, strict_policy
 from common.db.database import OUTAGES
 from common.errors import Problem
@@ -38,7 +38,7 @@ def page(describe: Callable[..., Preview | None] = lambda: None) -> View:
         # The client says what is wrong.
         with suppress(Problem, *OUTAGES):
             preview = describe(**parts)
-        usual = Preview(gettext("Shut the Box"), gettext("Roll the dice, shut the tiles, and see how much was luck."))
+        usual = Preview(branding.game_name(), gettext("Roll the dice, shut the tiles, and see how much was luck."))
         site = {"origin": settings.PUBLIC_URL, "language": languages.active(), "languages": languages.tags()}
         return render(request, "games/client.html", site | {"preview": preview or usual})
 
@@ -49,28 +49,25 @@ def of_match(id: str) -> Preview | None:
     if (match := queries.visible(None, id)).visibility == "private":
         return None
     states = {
-        "waiting": gettext("A match of Shut the Box, waiting for players."),
-        "playing": gettext("A match of Shut the Box. Watch it live."),
-        "finished": gettext("A match of Shut the Box. Replay it, and see how much was luck."),
+        "waiting": gettext("A match of %(game)s, waiting for players."),
+        "playing": gettext("A match of %(game)s. Watch it live."),
+        "finished": gettext("A match of %(game)s. Replay it, and see how much was luck."),
     }
-    return Preview(
-        _names(match) or gettext("Shut the Box"), states.get(match.status, gettext("This match has no result."))
-    )
+    text = states.get(match.status, gettext("This match has no result."))
+    return Preview(_names(match) or branding.game_name(), _filled(text))
 
 
 def of_invite(code: str) -> Preview | None:
     match = queries.invited_to(code)
     who = "" if match.visibility == "private" else _names(match)
-    text = gettext("Play Shut the Box with %(names)s.") % {"names": who} if who else gettext("Take your seat.")
-    return Preview(gettext("You are invited to Shut the Box"), text)
+    text = _filled(gettext("Play %(game)s with %(names)s."), names=who) if who else gettext("Take your seat.")
+    return Preview(_filled(gettext("You are invited to %(game)s")), text)
 
 
 def of_player(id: str) -> Preview | None:
     player = profiles.profile(id)
-    text = ngettext(
-        "%(count)s match of Shut the Box.", "%(count)s matches of Shut the Box.", player["stats"]["matches"]
-    )
-    return Preview(player["name"], text % {"count": player["stats"]["matches"]})
+    text = ngettext("%(count)s match of %(game)s.", "%(count)s matches of %(game)s.", player["stats"]["matches"])
+    return Preview(player["name"], _filled(text, count=player["stats"]["matches"]))
 
 
 def of_friend_code(code: str) -> Preview | None:
@@ -79,9 +76,13 @@ def of_friend_code(code: str) -> Preview | None:
     plain = codes.plain(code)
     if set(plain) <= set(codes.ALPHABET) and (player := Player.objects.not_banned().filter(code=plain).first()):
         title = gettext("Add %(name)s as a friend") % {"name": player.name}
-        return Preview(title, gettext("Challenge each other at Shut the Box, and compare your daily box."))
+        return Preview(title, _filled(gettext("Challenge each other at %(game)s, and compare your daily box.")))
     limits.WRONG_INVITES.hit()
     return None
+
+
+def _filled(text: str, **values: object) -> str:
+    return text % (values | {"game": branding.game_name()})
 
 
 def _names(match: Match) -> str:

@@ -107,7 +107,7 @@ def test_a_push_goes_from_the_switch_to_the_screen_that_it_is_about_until_signin
     assert deliver(page, site, second, "Your turn") == {"Your turn": "Roll."}
     page.context.service_workers[-1].evaluate(TAP, "Your turn")
     expect(page).to_have_url(f"/matches/{match['id']}")
-    deliver(page, site, "not JSON", "Shut the Box")
+    deliver(page, site, "not JSON", f"localhost:{site.port}")
 
     page.goto("/account")
     press(page, "Sign out")

@@ -1,4 +1,4 @@
-"""Names that pass for the staff, Hops or a deleted player, in English or Portuguese.
+"""Names that pass for the staff, the bot or a deleted player, in English or Portuguese.
 
 These are no rows of the staff's list, which could not tell "Hops" from "Bishops" or "Ana Hops", and from which a slip
 could remove them.
@@ -6,6 +6,9 @@ could remove them.
 
 import re
 from collections.abc import Iterator
+from functools import cache
+
+from django.conf import settings
 
 from common.text import lookalikes
 from common.text.folding import plain_letter, plain_words, without_invisible
@@ -80,13 +83,26 @@ _HAS_A_TITLE = re.compile(
 def as_a_person(name: str) -> bool:
     parts = {name, *_TAG_EDGE.split(name)}
     return any(_HAS_A_TITLE.search(_EVERYDAY.sub("", reading)) for reading in _readings(name)) or any(
-        _ONLY_A_ROLE.fullmatch(reading) for part in parts for reading in _readings(part)
+        _is_only_a_role(reading) for part in parts for reading in _readings(part)
     )
 
 
 def as_our_contest(name: str) -> bool:
     """A player's "Official Tournament" poses. "Beat Hops" and "Support team's Friday" do not."""
-    return any(_ONLY_A_ROLE.fullmatch(way) or _ONLY_OUR_CONTEST.fullmatch(way) for way in _readings(name))
+    return any(_is_only_a_role(way) or _ONLY_OUR_CONTEST.fullmatch(way) for way in _readings(name))
+
+
+def _is_only_a_role(reading: str) -> bool:
+    own_names = filter(None, [settings.GAME_NAME, settings.BOT_NAME])
+    return any(pattern.fullmatch(reading) for pattern in (_ONLY_A_ROLE, *map(_nothing_but_the_name, own_names)))
+
+
+@cache
+def _nothing_but_the_name(name: str) -> re.Pattern[str]:
+    """For the studio's name of its game or its bot. One with no letter or digit matches nothing."""
+    spellings = " ".join(reading.replace(" ", "") for reading in _readings(name))
+    beside = rf"(?:{_any_of(_TRIMMINGS)}|{_any_of(_EVERY_ROLE)}|[\W\d])*"
+    return re.compile(f"(?:[ao] )?{beside}{_any_of(spellings)}{beside}" if spellings.strip() else "(?!)")
 
 
 def _readings(name: str) -> Iterator[str]:

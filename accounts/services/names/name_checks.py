@@ -18,7 +18,7 @@ def check(names: Mapping[str, str | None], poses: Callable[[str], bool] | None =
         if refused.is_in(name):
             errors[field] = [gettext_noop("This name holds a word that is not allowed here.")]
         elif poses and poses(name):
-            errors[field] = [gettext_noop("This name could be mistaken for the staff, Hops or a deleted player.")]
+            errors[field] = [gettext_noop("This name could be mistaken for the staff, the bot or a deleted player.")]
     if errors:
         raise Invalid(errors)
 

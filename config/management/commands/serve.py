@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
+from common import branding
 from config import checks, env, preflight
 from config.server import workers as supervisor
 from config.startup import prepare_database
@@ -71,7 +72,7 @@ class Command(BaseCommand):
 
     def _welcome(self, host: str, port: int, way_in: str) -> None:
         url, name = settings.PUBLIC_URL, connection.settings_dict["NAME"]
-        listening = f"Shut the Box is listening on {host}:{port}, with {connection.display_name} ({name})."
+        listening = f"{branding.game_name()} is listening on {host}:{port}, with {connection.display_name} ({name})."
         if settings.LOG_AS_JSON:
             log.info("%s", listening)
             return

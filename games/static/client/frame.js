@@ -2,7 +2,7 @@
 
 import { keptGuests } from "./account/kept-guests.js";
 import { button, h } from "./dom.js";
-import { language, languages, moment, nameOfLanguage, shareLanguage, t } from "./i18n.js";
+import { game, language, languages, moment, nameOfLanguage, shareLanguage, t } from "./i18n.js";
 import { installButton } from "./install.js";
 import { redraw, showAgain } from "./redraw.js";
 import { api, connection, signedOut } from "./server.js";
@@ -31,12 +31,7 @@ function drawHeader() {
   const count = store.unread > 0 && h("b.count", {}, store.unread > 99 ? "99+" : store.unread);
   drawIn(
     "header",
-    h(
-      "a.brand",
-      { href: "/" },
-      h("img", { src: "/static/accounts/icon.svg", alt: "" }),
-      h("span", {}, t("Shut the Box")),
-    ),
+    h("a.brand", { href: "/" }, h("img", { src: "/static/accounts/icon.svg", alt: "" }), h("span", {}, game)),
     h(
       "nav.sections",
       { "aria-label": t("Sections") },

@@ -5,6 +5,7 @@ const page = document.documentElement;
 const catalogue = /** @type {any} */ (globalThis).django;
 
 export const language = page.lang;
+export const { game, bot } = page.dataset;
 export const languages = page.dataset.languages.split(" ");
 
 /**

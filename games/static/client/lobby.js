@@ -2,7 +2,7 @@
 
 import { confirmed, shareButton } from "./dialogs.js";
 import { button, card, field, fill, go, h, setText } from "./dom.js";
-import { list, t } from "./i18n.js";
+import { bot, list, t } from "./i18n.js";
 import { findOpponent, follow } from "./quick-search.js";
 import { amAwaited, amHost, amSeated, awaited, hasFreeSeat, termsOf } from "./seating.js";
 import { api, command } from "./server.js";
@@ -79,7 +79,7 @@ export class Lobby {
     return h(
       "div.actions",
       {},
-      (amHost(match) || match.quick) && button(t("Fill with Hops"), () => this.#start({ fill: "normal" })),
+      (amHost(match) || match.quick) && button(t("Fill with {bot}", { bot }), () => this.#start({ fill: "normal" })),
       amHost(match) && button(t("Start now"), () => this.#start()),
       button(isOffer && endsIt ? t("Withdraw the offer") : t("Leave"), () => this.#leave(), ".danger"),
     );

@@ -2,7 +2,7 @@
 
 import { explain, fill, go, h, showProblem } from "./dom.js";
 import { startFrame } from "./frame.js";
-import { shareLanguage, t } from "./i18n.js";
+import { game, shareLanguage, t } from "./i18n.js";
 import { startInstall } from "./install.js";
 import { watchForStarts } from "./match-banner.js";
 import { startPush } from "./push.js";
@@ -34,7 +34,7 @@ async function show(event) {
   main.removeAttribute("aria-busy");
   const heading = main.querySelector("h1");
   if (!main.isConnected || !heading) return;
-  document.title = location.pathname === "/" ? t("Shut the Box") : `${heading.textContent} · ${t("Shut the Box")}`;
+  document.title = location.pathname === "/" ? game : `${heading.textContent} · ${game}`;
   heading.tabIndex = -1;
   if (event && !main.contains(document.activeElement)) heading.focus();
 }

@@ -1,7 +1,7 @@
 // The ways to start a match. Each says, beside its button, which of the chosen options it will use.
 
 import { button, card, choice, field, form, go, h, same, setText } from "./dom.js";
-import { list, plural, t } from "./i18n.js";
+import { bot, list, plural, t } from "./i18n.js";
 import { describeOptions, fieldsOf, optionsForm, optionsIn, remembered } from "./match-options.js";
 import { findOpponent } from "./quick-search.js";
 import { api, command } from "./server.js";
@@ -39,7 +39,7 @@ export function waysToPlay() {
   ];
   const hops = way(
     ({ level }) => start([ME, { kind: "bot", level }]),
-    t("Play Hops"),
+    t("Play {bot}", { bot }),
     choice(t("Level"), "level", levels),
   );
   const invite = way(
@@ -65,7 +65,7 @@ export function waysToPlay() {
         t("New match"),
         h("details.match-options", {}, h("summary", {}, t("Variants and options")), options),
         alone,
-        section(t("Against Hops"), remembered("hops-level", hops), note(told)),
+        section(t("Against {bot}", { bot }), remembered("hops-level", hops), note(told)),
         section(t("Invite friends"), invite, note(toldInvited)),
         section(t("On one device"), together(start), note(told)),
       ),

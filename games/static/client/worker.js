@@ -42,7 +42,7 @@ worker.addEventListener("notificationclick", (event) => {
 });
 
 async function show(content) {
-  const { title = "Shut the Box", text, ...data } = content;
+  const { title = location.host, text, ...data } = content;
   const options = { body: text, data, icon: "/static/client/icons/192.png", badge: "/static/client/icons/badge.png" };
   const replacing = data.match && { tag: data.match, renotify: true };
   if (replacing) await closeEarlier(data.match).catch(() => null);

@@ -3,7 +3,7 @@
 import { shareButton } from "../dialogs.js";
 import { button, card, field, fill, form, h } from "../dom.js";
 import { challengeLink, followRelations, friendButtons, standing } from "../friendship.js";
-import { plural, t } from "../i18n.js";
+import { game, plural, t } from "../i18n.js";
 import { playerLink, playerMenu } from "../people.js";
 import { redraw, showAgainForAnother } from "../redraw.js";
 import { api, beSomeone } from "../server.js";
@@ -90,7 +90,7 @@ const liveliestFirst = (one, other) =>
   (other.last_seen ?? "").localeCompare(one.last_seen ?? "");
 
 export function myCode({ code }) {
-  const invitation = () => t("Play Shut the Box with me: {link}", { link: `${location.origin}/friends/${code}` });
+  const invitation = () => t("Play {game} with me: {link}", { game, link: `${location.origin}/friends/${code}` });
   return h(
     "section.card.my-code",
     {},

@@ -5,7 +5,7 @@ import { ContestBoard } from "../contest-board.js";
 import { Countdown } from "../countdown.js";
 import { shareButton } from "../dialogs.js";
 import { button, card, fill, h, setText, showProblem } from "../dom.js";
-import { t } from "../i18n.js";
+import { game, t } from "../i18n.js";
 import { Lobby } from "../lobby.js";
 import { headline, recap, sentence } from "../narration.js";
 import { Playback } from "../playback.js";
@@ -141,7 +141,7 @@ class Screen {
     const next = h("h1", {}, this.board?.title ?? [kind, round]);
     if (next.textContent === this.#heading.textContent) return;
     fill(this.#heading, ...next.childNodes);
-    if (this.#heading.isConnected) document.title = `${this.#heading.textContent} · ${t("Shut the Box")}`;
+    if (this.#heading.isConnected) document.title = `${this.#heading.textContent} · ${game}`;
   }
 
   #drawLog() {

@@ -21,8 +21,14 @@ _READING = Lane("files", 0, quick=True)
 class StaticFiles:
     def __init__(self, otherwise: HttpApplication) -> None:
         self._files: Any = ServeStaticASGI(otherwise, autorefresh=settings.DEBUG)
-        for folder in {storage.location for finder in finders.get_finders() for _, storage in finder.list(None)}:
-            self._files.add_files(folder, prefix=settings.STATIC_URL)
+        # As in Django, the first app that has a path wins. In ServeStatic, that is the last folder to be added.
+        for storage in reversed(finders.AppDirectoriesFinder().storages.values()):
+            self._files.add_files(storage.location, prefix=settings.STATIC_URL)
+        if studios := finders.FileSystemFinder().locations:
+            # These come first. They may be edited while we run, so they are looked up for each request.
+            self._files = ServeStaticASGI(self._files, autorefresh=True)
+            for prefix, folder in reversed(studios):
+                self._files.add_files(folder, prefix=settings.STATIC_URL + prefix)
 
     async def __call__(self, scope: Json, receive: Receive, send: Send) -> None:
         try:

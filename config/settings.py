@@ -110,11 +110,13 @@ ROOT_URLCONF = "config.urls"
 # The routes under /api/v1.
 API_URLCONFS = ["config.api_urls", "config.service_urls"]
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [DATA_DIR / "static"] if (DATA_DIR / "static").is_dir() else []
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [DATA_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

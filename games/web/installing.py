@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.templatetags.static import static
@@ -12,7 +13,6 @@ from django.views.decorators.http import require_safe
 from common import branding
 from common.content_policy import strict_policy
 
-_WORKER = Path(__file__).parents[1] / "static/client/worker.js"
 _NIGHT = "#1c1410"
 
 
@@ -45,7 +45,8 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @strict_policy
 def worker(request: HttpRequest) -> HttpResponse:
     """A worker serves only the paths below its own, so it cannot be among the static files."""
-    return HttpResponse(_WORKER.read_bytes(), content_type="text/javascript; charset=utf-8")
+    script = Path(str(finders.find("client/worker.js")))
+    return HttpResponse(script.read_bytes(), content_type="text/javascript; charset=utf-8")
 
 
 @require_safe

@@ -10,6 +10,7 @@ class AccountsConfig(AppConfig):
     verbose_name = _("Accounts")
 
     def ready(self) -> None:
+        from accounts import checks  # noqa: F401
         from accounts.services import staff
 
         post_migrate.connect(staff.after_migrating, sender=self)

@@ -22,7 +22,7 @@ class PersonalData(NamedTuple):
     tables: Sequence[Any]
     export: Callable[[Player], dict[str, Any]] | str
     erase: Callable[[Player], object] | str
-    merge: Callable[[Player, Player], object] | str = ""
+    merge: Callable[[Player, Player], object] | str
     export_to_staff: Callable[[Player], dict[str, Any]] | None = None
     keeps_guests: QuerySet[Any] | None = None
 

@@ -46,7 +46,7 @@ def test_another_apps_holding_joins_the_export_and_the_erasure(ana, monkeypatch)
     erased = []
     monkeypatch.setattr(data_registry, "_by_app", {**data_registry._by_app})
     data_registry.register(
-        "shop", [PersonalData([], lambda player: {"coins": 3}, lambda player: erased.append(player.name))]
+        "shop", [PersonalData([], lambda player: {"coins": 3}, lambda player: erased.append(player.name), "None.")]
     )
     assert ok(ana.get("/me/export"))["coins"] == 3
     ok(ana.post("/me/delete"), 204)

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
+from accounts.checks import undeclared_tables
 from common import branding
 from config import checks, env, preflight
 from config.server import workers as supervisor
@@ -62,6 +63,9 @@ class Command(BaseCommand):
         prepare_database(demo)
         for _, lack in () if settings.IS_LOCAL or settings.SANDBOX or demo else checks.lacks():
             log.warning("%s", lack)
+        for table in undeclared_tables():
+            if not table.is_silenced():
+                log.warning("%s: %s %s", table.obj._meta.label, table.msg, table.hint)
         welcome = partial(self._welcome, host, port, _way_into_the_admin(is_apart))
         connection.close()
         listener.listen(BACKLOG)

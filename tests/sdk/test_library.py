@@ -123,3 +123,13 @@ def test_on_a_phone(app, server, subject):
         find("node"), "--experimental-vm-modules", "--test-reporter=tap", f"{subject}.test.js", cwd=app, env=env
     )
     assert re.search(r"^# pass [1-9]", printed, re.MULTILINE), printed
+
+
+def test_devices_change_one_value_without_losing_or_doubling_a_change(app, server):
+    assert converse(app, "data.js", server) == {
+        "before": None,
+        "plays": "5",
+        "lost": "unreachable",
+        "swapped": ["aborted", None],
+        "avatars": ["fox", "fox", None, None],
+    }

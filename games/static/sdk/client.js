@@ -1,5 +1,6 @@
 import { address, routeOf } from "./address.js";
 import { Clock } from "./clock.js";
+import { changeData, getData } from "./data.js";
 import { checkDice } from "./dice.js";
 import { followMatch } from "./follow-match.js";
 import { followMine } from "./follow-mine.js";
@@ -152,6 +153,40 @@ export class Client {
       this.session ?? (await this.loadSession()) ?? this.#call("POST", "/auth/guest", { body, unlessSignedIn: true });
     this.#becomingGuest ??= find().finally(() => (this.#becomingGuest = undefined));
     return this.#becomingGuest;
+  }
+
+  /**
+   * Choose one of the app's own pictures, or none. The session's player gets it too.
+   * @param {string | null} avatar
+   * @param {T.CallOptions} [options]
+   */
+  async setAvatar(avatar, options = {}) {
+    const me = await this.patch("/me", { ...options, body: { avatar: avatar ?? "" } });
+    const { session } = this;
+    if (session?.player.id === me.id)
+      await this.setSession({ ...session, player: { ...session.player, avatar: me.avatar } });
+    return me;
+  }
+
+  /**
+   * The player's row under this key, or null.
+   * @param {string} key
+   * @param {T.CallOptions} [options]
+   * @returns {Promise<T.Schemas["DataRow"] | null>}
+   */
+  getData(key, options = {}) {
+    return getData(this, key, options);
+  }
+
+  /**
+   * Store what `change` makes of the value under this key. If another device writes first, it is called again.
+   * @param {string} key
+   * @param {(value: string | null) => string} change
+   * @param {T.CallOptions} [options]
+   * @returns {Promise<T.Schemas["DataRow"]>}
+   */
+  changeData(key, change, options = {}) {
+    return changeData(this, key, change, options);
   }
 
   /**

@@ -15,6 +15,9 @@ exactly<Schemas["Me"]>()(await api.patch("/me", { body: { email: null } }));
 exactly<undefined>()(await api.put("/me/blocks/{player}", { path: { player: "" } }));
 exactly<undefined>()(await api.delete("/me/devices/{id}", { path, signal: new AbortController().signal }));
 exactly<Schemas["MatchPage"] | null>()(await api.next(await api.get("/me/matches")));
+exactly<Schemas["DataRow"] | null>()(await api.getData(""));
+exactly<Schemas["DataRow"]>()(await api.changeData("", (value) => value ?? ""));
+exactly<string | null>()((await api.setAvatar(null)).avatar);
 exactly<boolean>()(checkDice(await api.get("/matches/{id}/record", { path })).ok);
 api.watchMatch("", {
   update({ events: [event] }) {

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.faults import breaking
+from benchmarks.faults.feed_reader import FeedReader
 from benchmarks.faults.ledger import Ledger, stored_logs
 from benchmarks.faults.playing import TABLES, Play
 from benchmarks.rig import show
@@ -57,7 +58,7 @@ def run(postgres: str = "", redis: str = "") -> None:
 def trial(folder: Path, count: int, seed: int) -> Report:
     ledger, started, steps = Ledger(), time.monotonic(), []
     with two_servers(folder, STB_RATE_LIMITS="on") as cluster:
-        with Play(cluster.servers, ledger, seed) as play:
+        with FeedReader(cluster.servers) as reader, Play(cluster.servers, ledger, seed) as play:
             try:
                 play.goes_on(5 * len(TABLES))
                 for step in breaking.plan(count, seed):
@@ -70,11 +71,13 @@ def trial(folder: Path, count: int, seed: int) -> Report:
         if cluster.postgres.process.poll() is not None:
             cluster.postgres.start()
         logs = stored_logs(cluster.postgres)
+        reader.catch_up()
         violations = {
             "every acknowledged event is stored at its seq": [*ledger.lost(logs)],
             "each key stored one move, and each move has one key": [*ledger.not_once(logs)],
             "only a timeout made a move stale": [*ledger.wrongly_refused(logs)],
             "each watcher saw exactly the log": [*ledger.gaps(logs)],
+            "each match that ended or was voided is in the feed exactly once": [*reader.not_once(logs)],
             "play went on, with no unexpected answer": ledger.surprises,
             "no traceback is in a server's log": [found for server in cluster.servers for found in _tracebacks(server)],
             "`verify` passes": _verify(cluster.a, len(logs)),
@@ -94,6 +97,7 @@ def trial(folder: Path, count: int, seed: int) -> Report:
             "rated matches": notes["rated"],
             "voided matches": notes["voided"],
             "times that a watcher resumed": notes["watches"] - len(ledger.watched),
+            "entries read from the feed": len(reader.entries),
             "seconds": round(time.monotonic() - started),
         }
     return Report(counts, violations)

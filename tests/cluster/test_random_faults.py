@@ -12,3 +12,4 @@ def test_a_handful_of_random_faults_under_play_lose_nothing(tmp_path):
     assert {check: found for check, found in violations.items() if found} == {}
     assert counts["faults"] == 5
     assert all(counts[name] for name in ("moves", "acks on sockets", "retries", "rated matches")), counts
+    assert counts["entries read from the feed"] > counts["rated matches"]

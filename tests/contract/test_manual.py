@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from common import limits
+from common import ids, limits
 from common.runtime.jobs import kinds
 from tests.support.neighbours import Receiver
 from tests.support.programs import eventually, free_port, is_listening
+from tests.support.sandbox import Sandbox
 from tests.support.server import PROJECT, Server
 
 
@@ -110,3 +111,26 @@ def test_every_link_in_the_docs_leads_somewhere():
             assert target.exists(), (page, file)
             text = re.sub("[',]", "", target.read_text().lower()) if anchor else ""
             assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text, (page, anchor)
+
+
+@pytest.mark.services
+def test_the_studio_servers_page(own_server):
+    printed = run_in_a_shell(own_server.start(), examples("docs/studio-server.md", "sh"))
+    assert '"type":"player_created"' in printed and '{"results":[],' in printed and '"key":"server.skins"' in printed
+    assert re.search(ids.PATTERN + "\n$", printed)
+
+
+@pytest.mark.services
+def test_the_page_on_testing_an_app(tmp_path):
+    with Sandbox(tmp_path) as sandbox:
+        printed = run_in_a_shell(sandbox.start(), examples("docs/testing-an-app.md", "sh"))
+    assert printed.startswith("[4,5]") and "finished" in printed and "/account/confirm?token=" in printed
+
+
+@pytest.mark.services
+def test_the_steps_that_add_a_language(own_server):
+    (own_server.folder / "config").symlink_to(PROJECT / "config")
+    [steps] = (block for block in examples("docs/your-own-game.md", "sh") if "msginit" in block)
+    translate = r"""sed -i '/^msgid "Not found"$/{n;s/""/"No está"/}' "$po" #"""
+    run_in_a_shell(own_server, [steps.replace("# Translate", translate)])
+    assert own_server.start().api.get("/nowhere", {"Accept-Language": "es"}).json()["title"] == "No está"

@@ -5,10 +5,12 @@ import re
 
 import pytest
 
+from games.studio import keys
 from tests.generated import tools, tour
 from tests.generated.app import App, assert_kept, in_capitals
 from tests.support.client import LOCAL, ME, ok, play_out
 from tests.support.server import PROJECT
+from tests.support.service import Service
 
 SWIFTS_OWN = {"Bool", "Date", "Double", "Int", "Int64", "String", "Encoder"}
 SWIFTS_PROTOCOLS = {"CaseIterable", "Codable", "CodingKey", "Hashable", "Identifiable", "Sendable"}
@@ -44,6 +46,29 @@ def test_models_carry_every_request_and_answer_and_those_of_a_later_server(build
         read_a_later_servers_answer(echo, api.guest())
         if build is not tools.dart_with_no_options:
             assert [echo(name, {}) for name in ("NewMatch", "ProfileChange", "DeviceChange")] == [{}, {}, {}]
+
+
+@pytest.mark.services
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("build", [tools.kotlin, tools.python])
+def test_models_of_the_services_document_carry_its_answers(build, tmp_path, api, ana, bia):
+    (tmp_path / "openapi.json").write_bytes(api.get("/service/openapi.json").content)
+    service = Service(api.http, keys.create("rewards", can_write=True)[1])
+    match = play_out(ana.create(ME, LOCAL, rules={"tiles": 12, "scoring": "digits"}), ana)
+    for _ in range(3):
+        ana.do(ok(ana.post(f"/contests/{ok(ana.get('/daily'))['id']}/play"))["match"], "resign")
+    (
+        ok(ana.post("/me/merge", {"token": bia.token})),
+        ok(service.post(f"/service/players/{ana.id}/ban", {"reason": "Rude"}), 204),
+    )
+    answers = {"DataRow": service.put(ana, "k", "é"), "FeedPage": service.feed()}
+    answers |= {
+        "ServicePlayerPage": service.get("/service/players"),
+        "MatchRecord": service.get(f"/service/matches/{match['id']}/record"),
+    }
+    with tools.running(build(tmp_path)) as echo:
+        for name, answer in answers.items():
+            assert_kept(ok(answer), echo(name, ok(answer)))
 
 
 def read_stored_events(echo):

@@ -3,8 +3,9 @@
 import pytest
 from django.utils import translation
 
-from accounts.models import ERASED_NAME, LANGUAGES, Player
+from accounts.models import ERASED_NAME, Player
 from accounts.services.names import impersonation
+from common.text import languages
 from games.contests import hosting
 from games.contests.models import ContestKind
 from games.services.present import BOT_NAME
@@ -44,7 +45,7 @@ def test_honest_names_stay_allowed():
     assert [name for name in listed(HONEST) if impersonation.as_a_person(name)] == []
 
 
-@pytest.mark.parametrize("language", dict(LANGUAGES))
+@pytest.mark.parametrize("language", dict(languages.choices()))
 def test_the_names_that_the_server_gives_are_covered(language):
     with translation.override(language):
         for name in (ERASED_NAME, BOT_NAME, "Shut the Box", "staff", "support"):

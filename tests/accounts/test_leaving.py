@@ -112,7 +112,7 @@ def test_no_route_shows_anothers_email_devices_or_private_matches(api, member, b
     shown = ""
     for path, methods in ok(api.get("/openapi.json"))["paths"].items():
         for subject in (member.id, device, private["id"], public["id"]) if "get" in methods else ():
-            shown += bia.get(path.format(id=subject, code=subject, board="boxes_shut")).text
+            shown += bia.get(path.format(id=subject, code=subject, board="boxes_shut", key="skin")).text
     assert member.id in shown and public["id"] in shown
     assert not any(secret in shown for secret in ("ana@example.org", device, private["id"]))
 

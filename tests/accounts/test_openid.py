@@ -14,7 +14,7 @@ def sign_in(caller, token, **fields):
 
 def test_a_new_identity_makes_an_account_and_a_known_one_signs_into_it(api, issuer):
     player = ok(sign_in(api, issuer.token(), name="Ana"))["player"]
-    assert player == {"id": player["id"], "name": "Ana", "username": None, "is_guest": False}
+    assert player == {"id": player["id"], "name": "Ana", "username": None, "is_guest": False, "avatar": None}
     assert ok(sign_in(api, issuer.token(), name="Other"))["player"] == player
     assert ok(sign_in(api.guest(), issuer.token()))["player"] == player
     assert ok(sign_in(api, issuer.token("another")))["player"]["id"] != player["id"]

@@ -16,6 +16,7 @@ def test_a_guest_needs_nothing(api):
         "id": guest.id,
         "username": None,
         "is_guest": True,
+        "avatar": None,
         "email": None,
         "email_confirmed": False,
         "confirmed_email": None,

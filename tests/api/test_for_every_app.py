@@ -30,6 +30,10 @@ def test_nothing_is_set_at_first(api, staff_set):
     answer = ok(Client(api.http, "stb_dead").get("/app"))
     assert answer.pop("now").endswith("Z")
     assert answer == {
+        "name": "Shut the Box",
+        "bot_name": "Hops",
+        "languages": ["en", "pt-BR"],
+        "sandbox": False,
         "min_versions": {},
         "notice": None,
         "links": {},

@@ -26,7 +26,7 @@ def test_its_parts_are_as_their_own_routes_give_them(ana, bia):
         "daily": ok(ana.get("/daily", asking)),
         "matches": [match],
         "challenges": ok(ana.get("/me/challenges"))["results"],
-        "players": [{"id": bia.id, "name": "Bia", "username": None, "is_guest": True, "rating": None}],
+        "players": [{"id": bia.id, "name": "Bia", "username": None, "is_guest": True, "avatar": None, "rating": None}],
         "counts": {"matches": 1, "challenges": 1, "friend_requests": 1, "unread": 2},
     }
     assert home(bia)["counts"] == {"matches": 2, "challenges": 0, "friend_requests": 0, "unread": 0}
@@ -62,7 +62,7 @@ def test_players_are_the_seated_with_their_ratings(api, ana, bia):
     ana.against(rated, leaver), ana.against(rated), ana.create(ME, OPEN | {"for": bia.id})
     ok(leaver.post("/me/delete"), 204)
     assert home(ana)["players"] == [
-        {"id": rated.id, "name": "caio", "username": "caio", "is_guest": False, "rating": 1234}
+        {"id": rated.id, "name": "caio", "username": "caio", "is_guest": False, "avatar": None, "rating": 1234}
     ]
 
 

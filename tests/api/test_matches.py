@@ -31,7 +31,7 @@ def test_an_empty_body_starts_a_solo_match(ana):
         "seats": [
             {"seat": 0, "kind": "player", "player": ana.id, "name": "Ana", "level": None}
             | {"open": [1, 2, 3, 4, 5, 6, 7, 8, 9], "score": None, "wins": 0, "resigned": False}
-            | {"username": None, "held_for": None, "deleted": False}
+            | {"username": None, "avatar": None, "held_for": None, "deleted": False}
         ],
         "turn": {"seat": 0, "action": "roll", "dice": [], "options": [], "dice_allowed": [2], "deadline": None},
         "result": None,

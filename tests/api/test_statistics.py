@@ -38,6 +38,7 @@ def test_a_new_player_has_counts_of_zero_and_no_figures(api, ana):
         "name": "Ana",
         "username": None,
         "is_guest": True,
+        "avatar": None,
         "rating": None,
         "stats": stats,
     }

@@ -8,6 +8,7 @@ from threading import Event
 import pytest
 
 from tests.support.client import ok, play_out
+from tests.support.programs import PATIENCE
 from tests.support.service import Service
 from tests.support.threads import at_once
 
@@ -46,7 +47,7 @@ def test_readers_who_follow_while_both_servers_write_get_each_entry_once_and_in_
             ]
         finally:
             stop.set()
-    first, *others = (reader.result() for reader in readers)
+    first, *others = (reader.result(PATIENCE) for reader in readers)
     subjects = [entry["data"].get("match") or entry["data"]["player"] for entry in first]
     assert others == [first, first] and len(subjects) == len(set(subjects))
     assert all(subjects.index(player) < subjects.index(match) for player, match in played)

@@ -58,7 +58,7 @@ def test_reads(regular):
 def test_a_sign_up_and_dealing_a_board(api, clock, regular):
     clock.run(24 * 3600)
     daily = ok(regular.get("/daily"))
-    assert count(api.guest) == 3
+    assert count(api.guest) == 4
     assert count(lambda: begin(regular, daily)) == {"postgresql": 15, "sqlite": 17}[connection.vendor]
 
 

@@ -34,8 +34,7 @@ def reward(entry: Json) -> tuple[str, int] | None:
 class Rewards:
     def __init__(self, url: str, key: str, place: Path) -> None:
         self.service, self.key, self.place = f"{url.rstrip('/')}/api/v1/service", key, place
-        self.merges: dict[str, str] = {}
-        self.merges_read_to = ""
+        self.became: dict[str, str | None] = {}
 
     def call(self, method: str, url: str, body: Json | None = None) -> Any:
         headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}
@@ -81,12 +80,13 @@ class Rewards:
                     raise
 
     def merged_into(self, guest: str) -> str | None:
-        """None if they were deleted. The merge may be anywhere in the feed, so this reads all of it, once."""
-        for entry in self.entries(self.merges_read_to):
-            self.merges_read_to = entry["cursor"]
+        """None if they were deleted. The merge may be anywhere in the feed, so this may read all of it."""
+        for entry in self.entries("") if guest not in self.became else ():
             if entry["type"] == "player_merged":
-                self.merges[entry["data"]["from"]] = entry["data"]["to"]
-        return self.merges.get(guest)
+                self.became[entry["data"]["from"]] = entry["data"]["to"]
+            elif entry["type"] == "player_deleted":
+                self.became[entry["data"]["player"]] = None
+        return self.became.get(guest)
 
     def wallets(self, player: str) -> dict[str, Json]:
         """Their own, and any that a merge has left beside it, as `server.wallet.{guest id}`."""
@@ -102,7 +102,7 @@ class Rewards:
     def pay(self, player: str, coins: int, reason: str) -> None:
         """One write stores both the coins and their reason, so a payment that comes again is known."""
         wallets = self.wallets(player)
-        if all(wallet["last"] != reason for wallet in wallets.values()):
+        if all(wallet.get("last") != reason for wallet in wallets.values()):
             own = wallets.get(WALLET, {"coins": 0, "version": 0})
             value = json.dumps({"coins": own["coins"] + coins, "last": reason})
             self.call("PUT", f"/players/{player}/data/{WALLET}", {"value": value, "version": own["version"]})
@@ -110,7 +110,7 @@ class Rewards:
     def add_up(self, player: str) -> None:
         """Move the coins of merged guests' wallets into the player's own."""
         wallets = self.wallets(player)
-        paid = [wallet["last"] for wallet in wallets.values()]
+        paid = [wallet.get("last") for wallet in wallets.values()]
         # One that was paid in just before a crash goes first, while a wallet still says so.
         for key in sorted(wallets.keys() - {WALLET}, key=lambda key: key not in paid):
             self.pay(player, wallets[key]["coins"], reason=key)

@@ -123,6 +123,29 @@ def test_it_pays_exactly_once_however_it_is_killed_and_whenever_guests_are_merge
     assert status == 0 and coins(site, owner) == {"server.wallet": 50}
 
 
+def test_it_adds_to_a_wallet_that_a_shop_has_made(site, launch):
+    ana = site.api.guest()
+    ok(site.service.put(ana, "server.wallet", '{"coins": 100}')), win(site, ana)
+    assert run(launch) == (0, "") and coins(site, ana) == {"server.wallet": 110}
+
+
+@pytest.mark.slow
+def test_it_finds_a_merge_long_after_the_last_one(site, launch):
+    with launch(after=()) as program:
+        try:
+            for _ in range(2):
+                guest, owner = site.api.guest(), site.api.guest()
+                program.send_signal(signal.SIGSTOP)
+                win(site, guest), merge(owner, guest)
+                program.send_signal(signal.SIGCONT)
+                for earned in (10, 20):
+                    eventually(lambda: coins(site, owner) == {"server.wallet": earned})  # noqa: B023
+                    site.skip(days=16), win(site, owner)
+                eventually(lambda: coins(site, owner) == {"server.wallet": 30})  # noqa: B023
+        finally:
+            program.kill()
+
+
 def test_it_stops_if_the_feed_cannot_go_on(launch, tmp_path):
     (tmp_path / "rewards.cursor").write_text("1-0")
     status, said = run(launch)

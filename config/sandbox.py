@@ -9,13 +9,19 @@ from pathlib import Path
 
 from django.conf import settings
 
-from config.env import WrongSetting, database_url, text
+from config.env import WrongSetting, database_url, text, warn
 
 
 def configure() -> None:
     """Before Django is set up. It overrides a studio's own settings too, so that none can lead to real data."""
     if text("DATABASE_URL"):
         raise WrongSetting("DATABASE_URL", "cannot be used with --sandbox, which makes a temporary database. Unset it")
+    if text("STB_PUBLIC_URL").lower().startswith("https"):
+        warn(
+            "STB_PUBLIC_URL",
+            "has no effect: a sandbox lets anyone in, so it does not answer at an https site's address",
+        )
+        del os.environ["STB_PUBLIC_URL"]
     os.environ |= {"REDIS_URL": "", "STB_SECRET_KEY": secrets.token_urlsafe(50)}
     atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(prefix="shutthebox-sandbox-"), ignore_errors=True)
     changes = {

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from tests.support.client import ME, OPEN, ok, refused
+from tests.support.client import ME, OPEN, invalid, ok, refused
 from tests.support.sandbox import Sandbox
 from tests.support.server import Server
 
@@ -45,6 +45,7 @@ def test_with_a_sites_settings_it_touches_no_file_calls_nobody_and_leaves_nothin
         address = f"127.0.0.1:{outside.getsockname()[1]}"
         env = {
             "STB_DATA_DIR": str(data),
+            "STB_PUBLIC_URL": "https://game.example.org",
             "EMAIL_URL": f"smtp://{address}",
             "REDIS_URL": f"redis://{address}",
             "STB_WEBHOOK_URL": f"http://{address}/hook",
@@ -55,6 +56,7 @@ def test_with_a_sites_settings_it_touches_no_file_calls_nobody_and_leaves_nothin
         with Sandbox(tmp_path / "sandbox", **env) as sandbox:
             api = sandbox.start("--demo", "--settings", "mine", "--pythonpath", str(tmp_path)).api
             refused(real.on(sandbox).get("/me"), 401, "unauthenticated")
+            assert invalid(api.get("/sandbox", {"Host": "game.example.org"})) == {"Host"}
             ana, bia = api.register(email="ana@example.org"), api.guest()
             bia.do(ana.create(ME, OPEN | {"for": bia.id}), "join")
             sandbox.skip(minutes=1)

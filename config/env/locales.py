@@ -39,7 +39,7 @@ def _check(path: Path) -> None:
         with path.open("rb") as file:
             catalogue: dict[Any, str] = vars(gettext.GNUTranslations(file))["_catalog"]
     except (OSError, ValueError, LookupError, struct.error) as error:
-        raise WrongSetting(str(path), f"is not a catalogue that msgfmt has compiled from UTF-8: {error}") from None
+        raise WrongSetting(str(path), f"cannot be read ({error}). Compile it with `msgfmt --check`") from None
     for key, translated in catalogue.items():
         # A plural's key has only the English for one, which may leave the number out.
         english = key if isinstance(key, str) else f"{key[0]} %(count)s {{count}}"

@@ -124,7 +124,7 @@ def test_a_catalogue_can_change_some_of_our_own_translations(site):
         ("espanol", {}, "must be named for its language"),
         ("es", {"Guest %(number)s": "Invitado %(numero)s"}, "has %(numero)s in 'Invitado %(numero)s'"),
         ("es", {"Play {bot}": "Jugar {robot}"}, "has {robot} in"),
-        ("es", None, "is not a catalogue that msgfmt has compiled"),
+        ("es", None, "Compile it with `msgfmt --check`"),
     ],
 )
 def test_a_catalogue_that_cannot_work_stops_the_start(bare_server, name, messages, cause):

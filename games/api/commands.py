@@ -30,6 +30,11 @@ KEY_PARAMETER = OpenApiParameter(
 )
 
 
+def idempotency_key(request: Request) -> str | None:
+    key = request.META.get("HTTP_IDEMPOTENCY_KEY")
+    return None if key is None else validate(_KeyHeader, {KEY_HEADER: key})[KEY_HEADER]
+
+
 def command_operation(name: str, summary: str, body: type[Shape] | None = None, status: int = 200) -> Any:
     return operation(
         name,
@@ -52,9 +57,7 @@ class CommandView(PlayerView):
         return answer(service(self.sender(), *args, **fields).body, status)
 
     def sender(self) -> Sender:
-        if (key := self.request.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:
-            key = validate(_KeyHeader, {KEY_HEADER: key})[KEY_HEADER]
-        return Sender(self.signed_in().player, key)
+        return Sender(self.signed_in().player, idempotency_key(self.request))
 
 
 class MoveView(CommandView):

@@ -1,6 +1,6 @@
 """Ban, unban and write to a player with a service key. Each goes in the staff's log."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any
 
@@ -16,12 +16,26 @@ from accounts.services import staff
 from accounts.services.social import sanctions
 from common import times
 from common.admin import staff_log
+from common.api.parsing import Json
 from common.errors import Forbidden, Invalid, NotFound
 from games.admin.players import ban_changes
+from games.models import Receipt
+from games.services.commands import receipt_for
+from games.store.receipts import Claim, request_of
 from games.studio.models import ServiceKey
 
 
 @transaction.atomic
+def once(do: Callable[..., None], key: ServiceKey, idempotency_key: str | None, player_id: str, fields: Json) -> None:
+    """Call `ban`, `unban` or `message`, unless this request has come before. Their names are in stored receipts."""
+    if idempotency_key is not None:
+        claim = Claim.of(str(key.id), idempotency_key, request_of(f"service_{do.__name__}", [player_id], fields))
+        receipt = {"fingerprint": claim.fingerprint, "match_id": key.id, "first_seq": 0, "last_seq": 0}
+        if not Receipt.objects.get_or_create(key=claim.key, defaults=receipt)[1] and receipt_for(claim):
+            return
+    do(key, player_id, **fields)
+
+
 def ban(key: ServiceKey, player_id: str, reason: str, until: datetime | None = None) -> None:
     if until and until <= times.now():
         raise Invalid({"until": [gettext_noop("This time is in the past.")]})
@@ -30,14 +44,12 @@ def ban(key: ServiceKey, player_id: str, reason: str, until: datetime | None = N
     _log(key, player, _("Ban"), reason, ban_changes(player))
 
 
-@transaction.atomic
 def unban(key: ServiceKey, player_id: str, reason: str = "") -> None:
     if (player := _unless_staff(_locked(player_id))).is_banned:
         sanctions.unban(player)
         _log(key, player, _("Unban"), reason, ban_changes(player))
 
 
-@transaction.atomic
 def message(key: ServiceKey, player_id: str, text: str) -> None:
     player = _locked(player_id)
     dispatch.post([Notice("staff_message", player_id, times.now(), detail=text)])

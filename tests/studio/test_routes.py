@@ -18,6 +18,7 @@ from tests.support.client import invalid, ok, play_out, refused
 from tests.support.jobs import finish
 from tests.support.schemas import assert_fits
 from tests.support.staff import log_lines
+from tests.support.threads import at_once
 
 NOBODY = "00000000-0000-4000-8000-000000000000"
 
@@ -98,6 +99,17 @@ def test_a_ban_a_message_and_an_unban_are_in_the_log_under_the_keys_name(ana, bi
     ]
     assert root.page("admin/logentry/", q="rewards").count("Service key “rewards”") == 3
     assert "Service key “rewards”" in root.page(f"accounts/player/{ana.id}/history/")
+
+
+def test_a_repeat_with_the_same_idempotency_key_changes_nothing(ana, service):
+    path, ban = f"/service/players/{ana.id}", {"reason": "Rude", "until": "2099-01-01T00:00:00Z"}
+    assert invalid(service.post(f"{path}/ban", ban | {"until": "2020-01-01T00:00:00Z"}, key="a")) == {"until"}
+    for action, body, key in [("ban", ban, "a"), ("unban", {}, "b"), ("ban", ban, "a")]:
+        ok(service.post(f"{path}/{action}", body, key=key), 204)
+    for answer in at_once([lambda: service.post(f"{path}/message", {"text": "Hello"}, key="c")] * 4):
+        ok(answer, 204)
+    refused(service.post(f"{path}/message", {"text": "Other"}, key="c"), 422, "idempotency_key_reused")
+    assert len(ok(ana.get("/me/inbox"))["results"]) == 1 and len(log_lines()) == 3
 
 
 def test_a_key_is_not_taken_for_a_player(clock, ana, service):

@@ -1,7 +1,11 @@
 """The routes under `/service`."""
 
+from collections.abc import Callable
+from typing import Any
+
 from django.db.models import QuerySet
 from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
 from accounts import present
@@ -15,6 +19,7 @@ from common.api.routes import route
 from common.api.schema import operation, page_of
 from common.api.views import answer
 from common.times import stamp
+from games.api.commands import KEY_HEADER, idempotency_key
 from games.api.shapes import MatchRecord
 from games.contests import daily
 from games.services.stats import profiles
@@ -89,26 +94,36 @@ class PlayerView(ServiceView):
         return answer(_shown([_existing(id)])[0])
 
 
-class BanView(ServiceView):
-    @operation("banPlayer", "Ban a player", tag="players", body=shapes.NewBan, status=204)
+def _moderation(name: str, summary: str, body: type[Shape]) -> Any:
+    once = OpenApiParameter(
+        KEY_HEADER, str, OpenApiParameter.HEADER, description="Any text. A repeat with the same one changes nothing."
+    )
+    return operation(name, summary, tag="players", body=body, parameters=[once], status=204, errors=[422])
+
+
+class ModerationView(ServiceView):
+    def run(self, do: Callable[..., None], id: str, body: type[Shape]) -> HttpResponse:
+        moderation.once(do, self.key, idempotency_key(self.request), id, self.read_body(body))
+        return answer(status=204)
+
+
+class BanView(ModerationView):
+    @_moderation("banPlayer", "Ban a player", shapes.NewBan)
     def post(self, request: Request, id: str) -> HttpResponse:
         """They leave or resign their matches. It replaces any ban that they have. For a staff member it is 403."""
-        moderation.ban(self.key, id, **self.read_body(shapes.NewBan))
-        return answer(status=204)
+        return self.run(moderation.ban, id, shapes.NewBan)
 
 
-class UnbanView(ServiceView):
-    @operation("unbanPlayer", "Lift a player's ban, if there is one", tag="players", body=shapes.Unban, status=204)
+class UnbanView(ModerationView):
+    @_moderation("unbanPlayer", "Lift a player's ban, if there is one", shapes.Unban)
     def post(self, request: Request, id: str) -> HttpResponse:
-        moderation.unban(self.key, id, **self.read_body(shapes.Unban))
-        return answer(status=204)
+        return self.run(moderation.unban, id, shapes.Unban)
 
 
-class MessageView(ServiceView):
-    @operation("messagePlayer", "Send a message from the staff", tag="players", body=shapes.Message, status=204)
+class MessageView(ModerationView):
+    @_moderation("messagePlayer", "Send a message from the staff", shapes.Message)
     def post(self, request: Request, id: str) -> HttpResponse:
-        moderation.message(self.key, id, **self.read_body(shapes.Message))
-        return answer(status=204)
+        return self.run(moderation.message, id, shapes.Message)
 
 
 class DataView(ServiceView):

@@ -5,10 +5,10 @@ from django.utils import translation
 
 from accounts.models import ERASED_NAME, Player
 from accounts.services.names import impersonation
+from common import branding
 from common.text import languages
 from games.contests import hosting
 from games.contests.models import ContestKind
-from games.services.present import BOT_NAME
 from tests.support.client import ME, PASSWORD, invalid, ok
 
 POSING = """
@@ -48,7 +48,7 @@ def test_honest_names_stay_allowed():
 @pytest.mark.parametrize("language", dict(languages.choices()))
 def test_the_names_that_the_server_gives_are_covered(language):
     with translation.override(language):
-        for name in (ERASED_NAME, BOT_NAME, "Shut the Box", "staff", "support"):
+        for name in (ERASED_NAME, branding.bot_name(), "Shut the Box", "staff", "support"):
             assert impersonation.as_a_person(translation.gettext(name)), name
 
 

@@ -123,6 +123,18 @@ def test_it_pays_exactly_once_however_it_is_killed_and_whenever_guests_are_merge
     assert status == 0 and coins(site, owner) == {"server.wallet": 50}
 
 
+def test_a_wallet_that_was_added_but_not_yet_deleted_is_not_added_again_after_another_merge(site, launch):
+    guest, owner, added = site.api.guest(), site.api.guest(), "server.wallet.ffffffff-ffff-4fff-8fff-ffffffffffff"
+    for player, key, wallet in [
+        (guest, added, {"coins": 5}),
+        (guest, "server.wallet", {"coins": 15, "last": added}),
+        (owner, "server.wallet", {"coins": 100}),
+    ]:
+        ok(site.service.put(player, key, json.dumps(wallet)))
+    merge(owner, guest)
+    assert run(launch) == (0, "") and coins(site, owner) == {"server.wallet": 115}
+
+
 def test_it_adds_to_a_wallet_that_a_shop_has_made(site, launch):
     ana = site.api.guest()
     ok(site.service.put(ana, "server.wallet", '{"coins": 100}')), win(site, ana)

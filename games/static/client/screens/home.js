@@ -95,7 +95,7 @@ function pitch(playAlone) {
     h(
       "div",
       {},
-      h("h1", {}, t("Roll. Flip. Shut the box.")),
+      h("h1", {}, t("Roll. Flip. Shut them all.")),
       h("p", {}, rules),
       playAlone,
       h("p.muted", {}, t("No sign-up. Afterwards, see how much was luck, and check the dice yourself.")),

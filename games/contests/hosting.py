@@ -13,7 +13,6 @@ from accounts.services.names import impersonation, name_checks
 from common import ids, limits, times
 from common.db import locks
 from common.errors import Invalid, NotFound, Problem, RateLimited
-from games import models
 from games.contests import closing, store
 from games.contests.models import Contest, ContestKind, Entrant
 from games.engine import dice
@@ -65,7 +64,7 @@ def host(sender: Sender, **fields: Any) -> Contest:
     _check_room(sender.player)
     contest.host_id = UUID(sender.player)
     contest.save(force_insert=True)
-    if claim and not models.Receipt.objects.get_or_create(key=claim.key, defaults=_receipt_of(contest, claim))[1]:
+    if claim and not receipts.keep(claim, contest.id):
         raise KeyReused
     return contest
 
@@ -113,7 +112,3 @@ def _check_room(player: str) -> None:
     if settings.RATE_LIMITS and running.count() >= limits.HOSTED_CONTESTS:
         detail = gettext_noop("You host %(most)s contests that have not ended. Wait for one to end.")
         raise RateLimited(limits.HOUR, detail, most=limits.HOSTED_CONTESTS)
-
-
-def _receipt_of(contest: Contest, claim: receipts.Claim) -> Json:
-    return {"fingerprint": claim.fingerprint, "match_id": contest.id, "first_seq": 0, "last_seq": 0}

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
+from uuid import UUID
 
 import orjson
 from django.db.models import Exists, OuterRef, Q
@@ -52,6 +53,12 @@ def request_of(command: str, path: Sequence[Any], sent: dict[str, Any]) -> bytes
 
 def find(claim: Claim) -> models.Receipt | None:
     return models.Receipt.objects.filter(key=claim.key).first()
+
+
+def keep(claim: Claim, subject: UUID) -> bool:
+    """For a request that stores no events, with what it is about in place of a match. False if the key is taken."""
+    receipt = {"fingerprint": claim.fingerprint, "match_id": subject, "first_seq": 0, "last_seq": 0}
+    return models.Receipt.objects.get_or_create(key=claim.key, defaults=receipt)[1]
 
 
 @periodic("old_keys", every=timedelta(hours=1))

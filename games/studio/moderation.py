@@ -19,9 +19,8 @@ from common.admin import staff_log
 from common.api.parsing import Json
 from common.errors import Forbidden, Invalid, NotFound
 from games.admin.players import ban_changes
-from games.models import Receipt
 from games.services.commands import receipt_for
-from games.store.receipts import Claim, request_of
+from games.store import receipts
 from games.studio.models import ServiceKey
 
 
@@ -29,9 +28,9 @@ from games.studio.models import ServiceKey
 def once(do: Callable[..., None], key: ServiceKey, idempotency_key: str | None, player_id: str, fields: Json) -> None:
     """Call `ban`, `unban` or `message`, unless this request has come before. Their names are in stored receipts."""
     if idempotency_key is not None:
-        claim = Claim.of(str(key.id), idempotency_key, request_of(f"service_{do.__name__}", [player_id], fields))
-        receipt = {"fingerprint": claim.fingerprint, "match_id": key.id, "first_seq": 0, "last_seq": 0}
-        if not Receipt.objects.get_or_create(key=claim.key, defaults=receipt)[1] and receipt_for(claim):
+        request = receipts.request_of(f"service_{do.__name__}", [player_id], fields)
+        claim = receipts.Claim.of(str(key.id), idempotency_key, request)
+        if not receipts.keep(claim, key.id) and receipt_for(claim):
             return
     do(key, player_id, **fields)
 

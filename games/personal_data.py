@@ -18,16 +18,10 @@ def _export_ratings(player: Player) -> Json:
 
 def _export_matches(player: Player) -> Json:
     pages = pages_of(queries.participations(str(player.id), None), "created_at", "match_id")
-    batches = (batch for page in pages for batch in queries.in_short_batches([row.match for row in page]))
     unreadable: list[str] = []
-
-    def records(rows: list[models.Match]) -> list[Json]:
-        found = queries.records(rows)
-        unreadable.extend({str(row.id) for row in rows} - {record["match"]["id"] for record in found})
-        return found
-
+    records = queries.records_in_batches(([row.match for row in page] for page in pages), unreadable)
     # The second list is written out after the first has filled it.
-    return {"matches": map(records, batches), "unreadable_matches": iter([unreadable])}
+    return {"matches": records, "unreadable_matches": iter([unreadable])}
 
 
 def _export_matches_to_staff(player: Player) -> Json:

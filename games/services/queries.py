@@ -1,6 +1,6 @@
 """Read matches, as far as the viewer may see them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from uuid import UUID
 
 from django.conf import settings
@@ -72,6 +72,14 @@ def records(rows: Sequence[models.Match]) -> list[Json]:
         shown = present.show_many([*log.replayed(logs)])
         found += [_record(match, logs[match["id"]]) for match in shown]
     return found
+
+
+def records_in_batches(pages: Iterable[Sequence[models.Match]], unreadable: list[str]) -> Iterator[list[Json]]:
+    """For an export. The ids of the matches that it must leave out are added to `unreadable` as it goes."""
+    for rows in (batch for page in pages for batch in in_short_batches(page)):
+        found = records(rows)
+        unreadable.extend({str(row.id) for row in rows} - {record["match"]["id"] for record in found})
+        yield found
 
 
 def in_short_batches(rows: Sequence[models.Match]) -> Iterator[list[models.Match]]:

@@ -1,7 +1,8 @@
 """Matches' records, for a studio. A board holds its contest's dice, so it stays hidden until the contest is over."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -38,10 +39,6 @@ def ended(since: datetime | None) -> QuerySet[models.Match]:
     return rows.filter(Q(Exists(endings), updated_at__gte=since) | Q(id__in=boards.filter(over_at__gte=since)))
 
 
-def stream(rows: QuerySet[models.Match], if_unreadable: Callable[[str], object]) -> Iterator[Json]:
+def stream(rows: QuerySet[models.Match], unreadable: list[str]) -> Iterator[Json]:
     """Oldest first."""
-    for batch in (batch for page in pages_of(rows, "created_at", "id") for batch in queries.in_short_batches(page)):
-        found = queries.records(batch)
-        for match_id in {str(row.id) for row in batch} - {record["match"]["id"] for record in found}:
-            if_unreadable(match_id)
-        yield from found
+    return chain.from_iterable(queries.records_in_batches(pages_of(rows, "created_at", "id"), unreadable))

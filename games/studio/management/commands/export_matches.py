@@ -23,7 +23,7 @@ class Command(BaseCommand):
         database.require_tables()
         unreadable: list[str] = []
         try:
-            for record in records.stream(records.ended(since), unreadable.append):
+            for record in records.stream(records.ended(since), unreadable):
                 self.stdout.write(orjson.dumps(record).decode())
         except OSError as error:
             raise CommandError(f"The export is incomplete: {error.strerror}.") from None

@@ -173,7 +173,7 @@ data_registry.register(
         PersonalData(
             [Friendship],
             export=_export_friends,
-            erase=lambda player: friends.remove(Friendship.objects.filter(Q(player=player) | Q(other=player))),
+            erase=friends.remove_all,
             merge=friends.merge,
         ),
         PersonalData(

@@ -25,3 +25,5 @@ signed_out = Signal()
 # With `player`, who has asked or accepted, and `other`.
 friend_asked = Signal()
 friend_accepted = Signal()
+# With `player`, who asked, `other`, and `by`: whichever of them ended it unaccepted, or None.
+friend_request_ended = Signal()

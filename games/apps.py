@@ -14,7 +14,7 @@ class GamesConfig(AppConfig):
         from accounts.notices import dispatch
         from games.services.account import bans, blocks, deletion, merge, sign_outs  # noqa: F401
         from games.services.lobby import quick_matches, rematches  # noqa: F401
-        from games.services.notices import list_changes, match_notices, reminders, webhook  # noqa: F401
+        from games.services.notices import list_changes, match_notices, outcomes, reminders, webhook  # noqa: F401
         from games.services.stats.statistics import Statistics
         from games.store import listing, projections, standings, triggers
 
@@ -22,6 +22,7 @@ class GamesConfig(AppConfig):
             listing.Listing(),
             Statistics(),
             match_notices.MatchNotices(),
+            outcomes.NoticeOutcomes(),
             list_changes.ListChanges(),
             quick_matches.ShortClocks(),
             blocks.BlockedSeats(),

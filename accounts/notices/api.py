@@ -33,7 +33,10 @@ class Notice(Shape):
     id = Id()
     type = InboxType()
     at = serializers.DateTimeField()
-    read = serializers.BooleanField()
+    read = serializers.BooleanField(help_text="Also true once it is resolved.")
+    resolved = serializers.BooleanField(
+        help_text="What it asks has been answered, withdrawn or is over. `text` then says which."
+    )
     title = Text(help_text="Plain text, in the language of `Accept-Language` or else the player's.")
     text = Text()
     player = Id(allow_null=True, help_text="Whom it is from, or about.")

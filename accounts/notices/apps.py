@@ -13,3 +13,4 @@ class NoticesConfig(AppConfig):
         dispatch.register(PushChannel())
         signals.friend_asked.connect(friends.notify_of_request)
         signals.friend_accepted.connect(friends.notify_of_acceptance)
+        signals.friend_request_ended.connect(friends.resolve_request)

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import translation
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext, gettext_noop
 
 from accounts import store as accounts
 from accounts.notices import store, types, wording
@@ -63,19 +63,35 @@ def mark_read(player: str, until: str | None = None) -> None:
         changes.note("inbox", [player])
 
 
+def resolve(entries: QuerySet[InboxEntry], outcome: str, is_own_answer: bool = False) -> None:
+    """Say what became of what these notices ask, in the transaction that does it. No outcome opens them again."""
+    if found := dict(entries.exclude(outcome=outcome).values_list("id", "recipient_id")):
+        InboxEntry.objects.filter(id__in=found).update(outcome=outcome, **{"is_read": True} if is_own_answer else {})
+        changes.note("inbox", found.values())
+
+
 def show(entries: Sequence[InboxEntry | store.Entry], language: str | None = None) -> list[dict[str, Any]]:
     """One player's entries. Without `language`, they are worded in that player's."""
     if entries and language is None:
         language = accounts.language_of(UUID(entries[0].notice.recipient))
-    notices = [entry.notice for entry in entries]
     with translation.override(language):
-        worded = wording.word(notices)
-    return [
-        {"id": str(entry.id), "type": notice.type, "at": times.stamp(notice.at), "read": entry.is_read}
-        | words._asdict()
-        | {"player": notice.player, "match": notice.match, "contest": notice.contest}
-        for entry, notice, words in zip(entries, notices, worded, strict=True)
-    ]
+        return [*map(_shown, entries, wording.word([entry.notice for entry in entries]))]
+
+
+def _shown(entry: InboxEntry | store.Entry, words: types.Words) -> dict[str, Any]:
+    notice, is_resolved = entry.notice, bool(entry.outcome)
+    return {
+        "id": str(entry.id),
+        "type": notice.type,
+        "at": times.stamp(notice.at),
+        "read": entry.is_read or is_resolved,
+        "resolved": is_resolved,
+        "title": words.title,
+        "text": gettext(types.of(notice).outcomes.get(entry.outcome, types.OVER)) if is_resolved else words.text,
+        "player": notice.player,
+        "match": notice.match,
+        "contest": notice.contest,
+    }
 
 
 @periodic("old_notices", every=timedelta(hours=1))

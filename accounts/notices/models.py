@@ -47,6 +47,8 @@ class StoredNotice(models.Model):
 class InboxEntry(StoredNotice):
     id = models.UUIDField(primary_key=True)
     is_read = models.BooleanField(default=False)
+    # What became of what it asks: one of its type's `outcomes`, or empty while it stands.
+    outcome = models.CharField(max_length=16, db_default="")
 
     class Meta:
         default_permissions = ()

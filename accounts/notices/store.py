@@ -18,11 +18,13 @@ from common.db.chunks import batches
 # SQLite limits the number of values in a statement.
 _ROWS_A_STATEMENT = 200
 _ENTRIES = """
-SELECT id, is_read, type, created_at, player_id, match_id, contest_id, detail, version
+SELECT id, is_read, outcome, type, created_at, player_id, match_id, contest_id, detail, version
 FROM notices_inboxentry WHERE recipient_id = %s AND
 """
 _OLDER = "created_at > %s AND (created_at, id) < (%s, %s) ORDER BY created_at DESC, id DESC LIMIT %s"
-_UNREAD = "SELECT COUNT(*) FROM notices_inboxentry WHERE recipient_id = %s AND created_at > %s AND NOT is_read"
+_UNREAD = """
+SELECT COUNT(*) FROM notices_inboxentry WHERE recipient_id = %s AND created_at > %s AND NOT is_read AND outcome = ''
+"""
 _ARRIVALS = "SELECT {id}, id FROM notices_inboxentry WHERE {among} AND created_at >= %s"
 
 
@@ -31,6 +33,7 @@ class Entry(NamedTuple):
 
     id: str
     is_read: bool
+    outcome: str
     notice: Notice
 
 
@@ -46,9 +49,9 @@ def some(player: str, ids: Collection[str]) -> list[Entry]:
 
 def _entries(player: str, which: str, *values: Any) -> list[Entry]:
     found = []
-    for id, is_read, type, at, *about, detail, version in sql.run(_ENTRIES + which, [UUID(player), *values]):
+    for id, is_read, outcome, type, at, *about, detail, version in sql.run(_ENTRIES + which, [UUID(player), *values]):
         notice = Notice._make([type, player, at, *(one and sql.as_id(one) for one in about), detail, version])
-        found.append(Entry(sql.as_id(id), is_read, notice))
+        found.append(Entry(sql.as_id(id), is_read, outcome, notice))
     return found
 
 

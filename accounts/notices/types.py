@@ -29,6 +29,7 @@ class NoticeType(NamedTuple):
     words: Words
     words_by_detail: Mapping[str, Words] = {}
     text_without_player: str = ""
+    outcomes: Mapping[str, str] = {}  # its text once `inbox.resolve` has given it one of these names
     in_inbox: bool = True
     pushed: bool = True
     webhook_by_default: bool = False  # otherwise only with STB_WEBHOOK_TYPES=all
@@ -41,6 +42,7 @@ class NoticeType(NamedTuple):
 
 declared: dict[str, NoticeType] = {}
 UNKNOWN = NoticeType("", Words(gettext_noop("News for you"), gettext_noop("Open the game to see it.")))
+OVER = gettext_noop("This is no longer open.")
 
 
 def declare(*types: NoticeType) -> None:

@@ -58,12 +58,20 @@ def end(player: str, other: str) -> None:
     """Withdraw, decline or unfriend. A request that never arrived cannot be declined."""
     store.lock([player, other])
     if of(player).filter(other__id=other).exists():
-        remove(_between(player, other))
+        remove(_between(player, other), by=player)
 
 
-def remove(rows: QuerySet[Friendship]) -> None:
-    changes.note("friends", rows.values_list("player_id", flat=True))
+def remove(rows: QuerySet[Friendship], by: str | None = None) -> None:
+    sides = [*rows.values_list("player_id", "other_id", "state")]
+    changes.note("friends", [player for player, _, _ in sides])
     rows.delete()
+    for asked, asker, state in sides:
+        if state == RECEIVED:
+            signals.friend_request_ended.send(Friendship, player=str(asker), other=str(asked), by=by)
+
+
+def remove_all(player: Player) -> None:
+    remove(Friendship.objects.filter(Q(player=player) | Q(other=player)))
 
 
 def merge(guest: Player, player: Player) -> None:
@@ -81,6 +89,8 @@ def merge(guest: Player, player: Player) -> None:
     for other in apart & own.keys():
         if own[other] != SENT or (player.id, other) in blocks:
             remove(_between(str(player.id), str(other)))
+    # Before the notices of the guest's requests become the player's.
+    remove_all(guest)
 
 
 def _between(player: str, other: str) -> QuerySet[Friendship]:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
 
 from accounts import store
 from accounts.notices import dispatch, interactions
@@ -13,7 +12,6 @@ from accounts.notices.notice import Notice
 from accounts.services.social import blocks, friends
 from common import limits, times
 from common.errors import Invalid, Problem, RateLimited, Unauthenticated, gettext_noop
-from games import models
 from games.engine import refusals
 from games.engine.events import Hold, Json
 from games.services import queries
@@ -68,9 +66,8 @@ def issue(host: str, held: Sequence[Hold], match_id: str) -> None:
 def notify(challenger: str, held: Sequence[Hold], match_id: str, detail: str = "") -> None:
     now = times.now()
     # Offering and withdrawing over and over must not fill an inbox.
-    stands = models.HeldSeat.objects.filter(match_id=OuterRef("match_id"), player_id=OuterRef("recipient_id"))
     unread = InboxEntry.objects.filter(recipient_id__in=[hold.player for hold in held], is_read=False)
-    unread.filter(~Exists(stands), player_id=challenger, type="challenge", detail=detail).delete()
+    unread.filter(player_id=challenger, type="challenge", detail=detail).exclude(outcome="").delete()
     dispatch.post([Notice("challenge", hold.player, now, challenger, match_id, None, detail, 1) for hold in held])
 
 

@@ -10,12 +10,12 @@ from games.store.projections import Projection, Write
 
 class ListChanges(Projection):
     def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
-        invited = _invited(before) | _invited(draft.match)
+        awaited = invited(before) | invited(draft.match)
         came_or_went = _playing_in_public(before) ^ _playing_in_public(draft.match)
-        return partial(_note, invited, came_or_went) if invited or came_or_went else None
+        return partial(_note, awaited, came_or_went) if awaited or came_or_went else None
 
 
-def _invited(match: Match) -> set[str]:
+def invited(match: Match) -> set[str]:
     return set(match.awaited if match.status == "waiting" else ())
 
 
@@ -24,6 +24,6 @@ def _playing_in_public(match: Match) -> set[str]:
     return {seat.player for seat in seats if seat.player and not seat.resigned}
 
 
-def _note(invited: set[str], came_or_went: set[str]) -> None:
-    changes.note("challenges", invited)
+def _note(awaited: set[str], came_or_went: set[str]) -> None:
+    changes.note("challenges", awaited)
     changes.note_activity(came_or_went)

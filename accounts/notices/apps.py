@@ -14,3 +14,4 @@ class NoticesConfig(AppConfig):
         signals.friend_asked.connect(friends.notify_of_request)
         signals.friend_accepted.connect(friends.notify_of_acceptance)
         signals.friend_request_ended.connect(friends.resolve_request)
+        signals.blocked.connect(inbox.drop_from_blocked)

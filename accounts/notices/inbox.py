@@ -70,6 +70,15 @@ def resolve(entries: QuerySet[InboxEntry], outcome: str, is_own_answer: bool = F
         changes.note("inbox", found.values())
 
 
+def drop_from_blocked(blocker: str, blocked: str, **signal: Any) -> None:
+    drop(InboxEntry.objects.filter(recipient_id=blocker, player_id=blocked))
+
+
+def drop(entries: QuerySet[InboxEntry]) -> None:
+    changes.note("inbox", entries.values_list("recipient_id", flat=True))
+    entries.delete()
+
+
 def show(entries: Sequence[InboxEntry | store.Entry], language: str | None = None) -> list[dict[str, Any]]:
     """One player's entries. Without `language`, they are worded in that player's."""
     if entries and language is None:

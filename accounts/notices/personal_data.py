@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from accounts import data_registry
 from accounts.data_registry import PersonalData
-from accounts.models import Player
+from accounts.models import Block, Player
 from accounts.notices import inbox, types
 from accounts.notices.models import InboxEntry, Interaction, PushDelivery
 from accounts.services import changes
@@ -26,15 +26,15 @@ def _erased_with_player() -> list[str]:
 def _erase_inbox(player: Player) -> None:
     """Other players keep what they were told of a match, which holds only the id."""
     InboxEntry.objects.filter(recipient_id=player.id).delete()
-    sent = InboxEntry.objects.filter(player_id=player.id, type__in=_erased_with_player())
-    changes.note("inbox", sent.values_list("recipient_id", flat=True))
-    sent.delete()
+    inbox.drop(InboxEntry.objects.filter(player_id=player.id, type__in=_erased_with_player()))
 
 
 def _merge_inbox(guest: Player, player: Player) -> None:
     told = InboxEntry.objects.filter(player_id=guest.id).values_list("recipient_id", flat=True)
     changes.note("inbox", [player.id, *told.distinct()])
     _merge(InboxEntry, guest, player)
+    is_blocked = Exists(Block.objects.filter(blocker_id=OuterRef("recipient_id"), blocked_id=OuterRef("player_id")))
+    inbox.drop(InboxEntry.objects.filter(is_blocked, Q(recipient_id=player.id) | Q(player_id=player.id)))
 
 
 def _merge(model: type[InboxEntry | Interaction], guest: Player, player: Player) -> None:

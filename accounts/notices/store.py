@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db import connection
 
-from accounts.models import Device, Player
+from accounts.models import Block, Device, Player
 from accounts.notices.models import StoredNotice
 from accounts.notices.notice import Notice
 from common.api.paging import Place
@@ -67,6 +67,7 @@ def arrivals(players: Collection[str], since: datetime) -> list[tuple[str, str]]
 def insert(model: type[StoredNotice], rows: Iterable[sql.Row], push_services: Sequence[str] = ()) -> None:
     """Store the rows in order, given by field name, except those to erased players, whom a match may still count.
 
+    A notice does not name a player whom its recipient has blocked, since a name can be made into a message.
     With `push_services`, store each once for every device that its recipient has registered with one of them.
     """
     for batch in batches(rows, _ROWS_A_STATEMENT):
@@ -81,6 +82,9 @@ def _statement(model: Any, names: tuple[str, ...], rows: int, services: int, ven
     casts = ["int", *(field.db_type(connection) for field in fields)]
     row = ", ".join(f"%s::{type}" if vendor == "postgresql" else "%s" for type in casts)
     columns, devices = {field.column: f"notice.{field.name}" for field in fields}, ""
+    columns[model._meta.get_field("player_id").column] = f"""CASE WHEN NOT EXISTS (
+        SELECT 1 FROM {Block._meta.db_table} WHERE blocker_id = notice.recipient_id AND blocked_id = notice.player_id
+    ) THEN notice.player_id END"""
     if services:
         columns |= {"device_id": "device.id", "queue": "device.push_queue"}
         devices = f"""JOIN {Device._meta.db_table} AS device

@@ -27,8 +27,9 @@ class MatchesView(CommandView):
         answers=page_of(shapes.Match),
     )
     def get(self, request: Request) -> HttpResponse:
+        """With a token, the waiting matches that a block keeps me from joining are left out."""
         query = self.read_query(bodies.MatchListQuery)
-        rows = queries.public(query.get("status"))
+        rows = queries.public(query.get("status"), self.viewer)
         return answer(newest_first(request, query, rows, lambda page: present.show_many(queries.matches_of(page))))
 
     @command_operation("createMatch", "Make a match", bodies.NewMatch, status=201)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from common import limits, times
 from common.db.chunks import batches, batches_by_weight
@@ -121,8 +121,15 @@ def invited_to(code: str, viewer: str | None = None) -> Match:
     return match
 
 
-def public(status: str | None) -> QuerySet[models.Match]:
+def public(status: str | None, viewer: str | None) -> QuerySet[models.Match]:
+    """Without the waiting matches that a block keeps the viewer from joining."""
     listed = models.Match.objects.filter(listed=True, all_held=False)
+    if viewer and status in (None, "waiting"):
+        apart = Q(player__blocks__blocked=viewer) | Q(player__blocked_by__blocker=viewer)
+        for places in (models.Participant, models.HeldSeat):
+            listed = listed.filter(
+                ~Q(status="waiting") | ~Exists(places.objects.filter(apart, match_id=OuterRef("id")))
+            )
     return listed.filter(status=status) if status else listed
 
 

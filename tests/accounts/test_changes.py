@@ -22,6 +22,7 @@ def told(clock):
 
     def read(player):
         answers = {what: ok(player.get(path)) for what, path in READS.items()}
+        answers["friends"] = [answers["friends"], ok(player.get("/me/blocks"))]
         # A notice's words follow its sender's name, which no frame tells of.
         answers["inbox"] = [notice | {"title": "", "text": ""} for notice in answers["inbox"]["results"]]
         return answers
@@ -57,17 +58,19 @@ def test_each_step_of_a_friendship(told, ana, bia):
     end = calling(bia, "DELETE", f"/me/friends/{ana.id}")
     assert told(ask, ana, bia) == ["friends", "friends inbox"]
     assert told(ask, ana, bia) == ["", ""]
-    assert told(accept, ana, bia) == ["friends inbox", "friends"]
+    assert told(accept, ana, bia) == ["friends inbox", "friends inbox"]
     assert told(end, ana, bia) == ["friends", "friends"]
     assert told(end, ana, bia) == ["", ""]
 
 
 def test_a_block_shows_no_more_than_the_lists_do(told, ana, bia):
     befriend(ana, bia)
-    assert told(calling(bia, "PUT", f"/me/blocks/{ana.id}"), ana, bia) == ["friends", "friends"]
+    assert told(calling(bia, "PUT", f"/me/blocks/{ana.id}"), ana, bia) == ["friends", "friends inbox"]
     assert told(calling(ana, "PUT", f"/me/friends/{bia.id}"), ana, bia) == ["friends", ""]
     assert told(calling(bia, "DELETE", f"/me/friends/{ana.id}"), ana, bia) == ["", ""]
     assert told(calling(ana, "DELETE", f"/me/friends/{bia.id}"), ana, bia) == ["friends", ""]
+    for method in ("DELETE", "PUT"):
+        assert told(calling(bia, method, f"/me/blocks/{ana.id}"), ana, bia) == ["", "friends"]
 
 
 def test_a_request_that_makes_room_for_a_newer_one(told, api, ana, bia, monkeypatch):
@@ -112,7 +115,7 @@ def test_a_friend_who_comes_online_or_plays_in_public(told, api, clock, bia):
 def test_a_challenge_however_it_ends(told, api, clock, ana, bia, end):
     caio, made = api.guest(), []
     assert told(lambda: made.append(ana.create(ME, held_for(bia), held_for(caio))), bia) == ["challenges inbox"]
-    assert told(lambda: caio.do(made[0], "join"), bia, caio) == ["challenges", "challenges"]
+    assert told(lambda: caio.do(made[0], "join"), bia, caio) == ["challenges", "challenges inbox"]
     ends = {
         "accepted": lambda: bia.do(made[0], "join"),
         "declined": lambda: bia.do(made[0], "decline"),
@@ -120,7 +123,7 @@ def test_a_challenge_however_it_ends(told, api, clock, ana, bia, end):
         "started without": lambda: ana.do(made[0], "start"),
         "expired": lambda: clock.run(timedelta(weeks=1).total_seconds()),
     }
-    assert told(ends[end], bia) == ["challenges"]
+    assert told(ends[end], bia) == ["challenges inbox"]
 
 
 def test_reading_my_inbox(told, ana, bia):

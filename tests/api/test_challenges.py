@@ -66,7 +66,7 @@ def test_declining_cancels_and_tells_the_host(ana, bia, how):
 def test_a_declined_seat_opens_to_the_public(api, ana, bia, caio):
     match = challenge(ana, bia, caio, visibility="public")
     caio.do(match, "join")
-    assert open_list(api) == ok(api.get("/matches"))["results"] == [] and not queries.public(None).exists()
+    assert open_list(api) == ok(api.get("/matches"))["results"] == [] and not queries.public(None, None).exists()
     assert bia.do(match, "decline")["seats"][1]["held_for"] is None
     assert open_list(api) == [match["id"]]
     assert told(ana, "challenge_declined") == told(caio, "challenge_declined") == [(bia.id, match["id"])]

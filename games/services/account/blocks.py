@@ -1,4 +1,4 @@
-"""A seat is not held for a player in a match with someone whom a block keeps them from."""
+"""A block parts its two players in every match that has not started."""
 
 from functools import partial
 from typing import Any
@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 
 from accounts import store
 from accounts.models import Block
+from accounts.services.social import blocks
 from common.runtime.jobs.kinds import Steps, each, job
 from games import models
 from games.engine.draft import Draft
@@ -23,20 +24,30 @@ def on_block(blocker: str, **signal: Any) -> None:
 
 @job("block")
 def apply_blocks(blocker: str) -> Steps:
-    return decline_seats(Block.objects.filter(blocker__id=blocker))
+    return part(Block.objects.filter(blocker__id=blocker))
 
 
-def decline_seats(blocks: QuerySet[Block]) -> Steps:
-    """Those that are held for one side of a block, in a match of the other's."""
-    seats: list[tuple[Any, ...]] = []
-    for own, other in (("player__blocks", "blocked"), ("player__blocked_by", "blocker")):
-        shared = {f"{own}__in": blocks, "match__participants__player": F(f"{own}__{other}")}
-        seats += models.HeldSeat.objects.filter(**shared).values_list("match_id", "player_id", f"{own}__blocker")
-    return each(seats, lambda seat: _decline(*map(str, seat)))
+def part(among: QuerySet[Block]) -> Steps:
+    shared: set[tuple[Any, ...]] = set()
+    for places in (models.HeldSeat.objects.all(), models.Participant.objects.filter(status="waiting")):
+        for others in ("participants", "held_seats"):
+            both = {"player__blocks__in": among, f"match__{others}__player": F("player__blocks__blocked")}
+            shared.update(places.filter(**both).values_list("match_id", "player_id", "player__blocks__blocked"))
+    return each(sorted(shared), lambda found: _part_in(*map(str, found)))
 
 
-def _decline(match_id: str, awaited: str, blocker: str) -> None:
-    commands.change(match_id, partial(leaving.decline_if_held, player=awaited), Sender(blocker))
+def _part_in(match_id: str, blocker: str, blocked: str) -> None:
+    def one_goes(draft: Draft) -> None:
+        match, both = draft.match, {blocker, blocked}
+        if match.status != "waiting" or not both <= match.people:
+            return
+        # Whoever is only invited gives way to whoever has come.
+        invited = both.intersection(match.awaited)
+        leaving.quit_lobby(
+            draft, min(invited) if len(invited) == 1 else blocks.who_gives_way(blocker, blocked, match.host)
+        )
+
+    commands.change(match_id, one_goes, Sender(blocker))
 
 
 class BlockedSeats(Projection):

@@ -124,7 +124,7 @@ def move_matches(guest: str) -> Steps:
         # The player's own jobs may have run before these matches came.
         yield from bans.remove_from_matches.steps(row.player_id)
         yield from sign_outs.leave_lobbies.steps(row.player_id)
-        yield from blocks.decline_seats(Block.objects.filter(Q(blocker=row.player_id) | Q(blocked=row.player_id)))
+        yield from blocks.part(Block.objects.filter(Q(blocker=row.player_id) | Q(blocked=row.player_id)))
         models.Merge.objects.filter(guest_id=guest, ended_at=None).update(ended_at=times.now())
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from accounts.models import ERASED_NAME, Player
+from accounts.services.social import blocks
 from common.db import sql
 from common.errors import gettext_noop
 from common.runtime.jobs.kinds import Steps, job
@@ -53,6 +54,9 @@ def _accept(sender: Sender, played: Match, rematch_id: str) -> Outcome:
 def _offer(sender: Sender, played: Match) -> Outcome:
     seating.check_welcome(sender.player, played.members)
     here = {str(player.id) for player in Player.objects.filter(id__in=played.members) if not player.is_banned}
+    for blocker, blocked in blocks.between(here):
+        if {blocker, blocked} <= here:
+            here.remove(blocks.who_gives_way(blocker, blocked, played.host))
     setup = lobby.rematch_of(played, sender.player, gone=played.members - here)
     known = details.of(played).names
     local_names = {

@@ -2,6 +2,7 @@
 
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
 from django.http import HttpResponse
 from rest_framework import serializers
@@ -41,13 +42,24 @@ class FriendsView(PlayerView):
         return answer(read_by_time(request, query, read, friend_list.show, attrgetter("since", "player.id")))
 
 
+class SeenState(Shape):
+    state = Choice(
+        [*FriendState.values, friends.NONE],
+        required=False,
+        help_text="The state that I last saw. If it is another now, this is `stale_version` and nothing changes.",
+    )
+
+
+_IF_UNCHANGED: dict[str, Any] = {"tag": TAG, "parameters": [SeenState], "errors": [409]}
+
+
 class FriendView(PlayerView):
-    @operation("addFriend", "Ask a player to be my friend, or accept", tag=TAG, answers=Friend)
+    @operation("addFriend", "Ask a player to be my friend, or accept", answers=Friend, **_IF_UNCHANGED)
     def put(self, request: Request, player: str) -> HttpResponse:
         """Repeating it changes nothing."""
-        return answer(friend_list.ask(self.signed_in_without_body().player, player))
+        return answer(friend_list.ask(self.signed_in_without_body().player, player, **self.read_query(SeenState)))
 
-    @operation("removeFriend", "Withdraw, decline or unfriend", tag=TAG, status=204)
+    @operation("removeFriend", "Withdraw, decline or unfriend", status=204, **_IF_UNCHANGED)
     def delete(self, request: Request, player: str) -> HttpResponse:
-        friends.end(self.signed_in_without_body().player, player)
+        friends.end(self.signed_in_without_body().player, player, **self.read_query(SeenState))
         return answer(status=204)

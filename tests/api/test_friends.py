@@ -216,3 +216,22 @@ def test_a_merge_brings_the_guests_friends_and_keeps_blocks(api, ana):
     assert states(account) == {friend.id: "friend", both.id: "friend", asking.id: "received", asked.id: "sent"}
     seen = [states(other).get(account.id) for other in (friend, both, asking, asked, blocked, blocking, hiding)]
     assert seen == ["friend", "friend", "sent", "received", None, None, None] and Friendship.objects.count() == 8
+
+
+def test_an_answer_to_a_state_that_has_passed_changes_nothing(ana, bia):
+    def call(player, method, other, state):
+        return player.request(method, f"/me/friends/{other.id}", params={"state": state})
+
+    def state_of(player):
+        return [row["state"] for row in ok(player.get("/me/friends"))["results"]]
+
+    ok(call(ana, "PUT", bia, "none")), ok(call(ana, "DELETE", bia, "sent"), 204)
+    refused(call(bia, "PUT", ana, "received"), 409, "stale_version")
+    assert state_of(ana) == state_of(bia) == []
+    ok(call(ana, "PUT", bia, "none")), ok(call(bia, "PUT", ana, "received"))
+    for player, other, state in ((bia, ana, "received"), (ana, bia, "sent")):
+        refused(call(player, "DELETE", other, state), 409, "stale_version")
+    assert invalid(call(bia, "DELETE", ana, "enemy")) == {"state"}
+    assert state_of(ana) == state_of(bia) == ["friend"]
+    ok(call(bia, "DELETE", ana, "friend"), 204)
+    assert state_of(ana) == []

@@ -13,9 +13,16 @@ from accounts.models import Block, Friendship, FriendState, Player
 from accounts.services import changes
 from common import limits, times
 from common.db import sql
-from common.errors import Invalid, NotFound, RateLimited, Unauthenticated
+from common.errors import Invalid, NotFound, Problem, RateLimited, Unauthenticated
 
 FRIEND, SENT, RECEIVED = FriendState.FRIEND, FriendState.SENT, FriendState.RECEIVED
+NONE = "none"
+
+
+class StaleState(Problem):
+    status, code = 409, "stale_version"
+    title = gettext_noop("Stale version")
+    detail = gettext_noop("This request or friendship has changed since you last saw it, so nothing was done.")
 
 
 def of(player: str, state: str | None = None) -> QuerySet[Friendship]:
@@ -34,13 +41,14 @@ def circle(player: str) -> list[str]:
 
 
 @transaction.atomic(savepoint=False)
-def ask(player: str, other: str) -> None:
-    """Or accept, if the other has asked."""
+def ask(player: str, other: str, state: str | None = None) -> None:
+    """Or accept, if the other has asked. `state` is the one that the player last saw."""
     if player == other:
         raise Invalid({"player": [gettext_noop("This cannot be yourself.")]})
     if missing := {player, other} - store.lock([player, other]):
         raise Unauthenticated if player in missing else NotFound
     sides = {str(row.player_id): row for row in _between(player, other)}
+    _check_state(state, sides.get(player))
     if player in sides and sides[player].state != RECEIVED:
         return
     blockers = store.blockers([player], [other])
@@ -54,10 +62,11 @@ def ask(player: str, other: str) -> None:
 
 
 @transaction.atomic
-def end(player: str, other: str) -> None:
+def end(player: str, other: str, state: str | None = None) -> None:
     """Withdraw, decline or unfriend. A request that never arrived cannot be declined."""
     store.lock([player, other])
-    if of(player).filter(other__id=other).exists():
+    _check_state(state, own := of(player).filter(other__id=other).first())
+    if own:
         remove(_between(player, other), by=player)
 
 
@@ -95,6 +104,11 @@ def merge(guest: Player, player: Player) -> None:
 
 def _between(player: str, other: str) -> QuerySet[Friendship]:
     return Friendship.objects.filter(Q(player_id=player, other_id=other) | Q(player_id=other, other_id=player))
+
+
+def _check_state(seen: str | None, own: Friendship | None) -> None:
+    if seen not in (None, own.state if own else NONE):
+        raise StaleState
 
 
 def _request(player: str, other: str, arrives: bool) -> None:

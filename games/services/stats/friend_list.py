@@ -24,8 +24,8 @@ def show(rows: Sequence[Friend]) -> list[Json]:
     ]
 
 
-def ask(player: str, other: str) -> Json:
+def ask(player: str, other: str, state: str | None = None) -> Json:
     """Or accept. It is read under the same locks, so the other cannot have ended it yet."""
     with sql.transaction():
-        friends.ask(player, other)
+        friends.ask(player, other, state)
         return show([stored.one(player, other)])[0]

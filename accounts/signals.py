@@ -20,6 +20,8 @@ banned = Signal()
 unbanned = Signal()
 # With `report`, and the `player` whom it is about.
 reported = Signal()
+# With the `reporter`, unless they have been erased.
+report_closed = Signal()
 # With `players`, who have each lost a device, and may have others.
 signed_out = Signal()
 # With `player`, who has asked or accepted, and `other`.

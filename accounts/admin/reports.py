@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player, Report
 from accounts.services import staff
-from common import times
+from accounts.services.social import reports
 from common.admin import staff_log
 from common.admin.actions import staff_action
 from common.admin.base import StaffAdmin, as_id, link
@@ -100,11 +100,11 @@ class ReportAdmin(StaffAdmin):
 
     @staff_action(
         _("Close the report"),
-        _("It leaves the queue. Nothing happens to the player."),
+        _("It leaves the queue, and whoever made it is told so, but not why. Nothing happens to the player."),
         "accounts.close_report",
         fits=lambda report: report.closed_at is None,
         stake=_stake,
     )
     def close(self, request: HttpRequest, report: Report, reason: str) -> list[staff_log.Change]:
-        Report.objects.filter(id=report.id).update(closed_at=times.now())
+        reports.close(report)
         return [(_("state"), _("Open"), _("Closed"))]

@@ -6,7 +6,7 @@ class NoticesConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import signals
-        from accounts.notices import dispatch, friends, inbox, staff  # noqa: F401
+        from accounts.notices import dispatch, friends, inbox, staff
         from accounts.notices.push.delivering import PushChannel
 
         dispatch.register(inbox.InboxChannel())
@@ -15,3 +15,4 @@ class NoticesConfig(AppConfig):
         signals.friend_accepted.connect(friends.notify_of_acceptance)
         signals.friend_request_ended.connect(friends.resolve_request)
         signals.blocked.connect(inbox.drop_from_blocked)
+        signals.report_closed.connect(staff.notify_reporter)

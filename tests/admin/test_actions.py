@@ -219,3 +219,11 @@ def test_a_confirmation_that_is_posted_twice_sends_one_message(ana, moderator):
     moderator.act(PLAYERS, "message", ana.id, text="Hello", **asked())
     assert [notice["text"] for notice in ok(ana.get("/me/inbox"))["results"]] == ["Hello", "Corrected", "Hello"]
     assert len(log_lines()) == 3
+
+
+def test_whoever_made_a_report_is_told_once_that_it_is_closed_and_not_why(ana, bia, moderator):
+    made = report(ana, bia)
+    moderator.act(REPORTS, "close", made), moderator.act(REPORTS, "close", made)
+    [told] = ok(ana.get("/me/inbox"))["results"]
+    assert (told["type"], told["text"]) == ("report_closed", "The staff have looked into it, and closed it.")
+    assert ok(bia.get("/me/inbox"))["results"] == []

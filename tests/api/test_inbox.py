@@ -11,8 +11,9 @@ from accounts.notices.models import InboxEntry
 from accounts.notices.notice import Notice
 from common import times
 from games.models import Notification
+from games.services.play import moderation
 from games.store import append
-from tests.support.client import LOCAL, ME, befriend, invalid, ok, play_out
+from tests.support.client import LOCAL, ME, OPEN, befriend, invalid, ok, play_out
 from tests.support.jobs import finish
 
 
@@ -133,3 +134,17 @@ def test_storing_a_notice_asks_the_database_nothing(ana):
     with CaptureQueriesContext(connection) as queries:
         write(ana, "Hello")
     assert [query["sql"].split()[0] for query in queries] == ["INSERT"]
+
+
+def test_the_seated_are_told_when_staff_cancel_and_of_no_other_cancellation(api, ana, bia):
+    ana.do(ana.create(ME, OPEN), "leave")
+    match, watcher = ana.against(bia), api.guest()
+    moderation.cancel(match["id"])
+    for player in (ana, bia):
+        [told] = notices(player)
+        assert told == told | {
+            "type": "match_cancelled",
+            "match": match["id"],
+            "title": "The staff cancelled your match",
+        }
+    assert notices(watcher) == []

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_noop
 
 from accounts import signals
 from accounts.models import Player, Report
-from common import limits
+from common import limits, times
 from common.errors import Invalid
 
 
@@ -19,3 +19,9 @@ def report(reporter: str, player: str, reason: str, match: str | None = None, te
         made = Report.objects.create(reporter_id=reporter, player_id=player, reason=reason, match_id=match, text=text)
         signals.reported.send(Report, report=str(made.id), player=player)
     return made
+
+
+@transaction.atomic
+def close(report: Report) -> None:
+    if Report.objects.filter(id=report.id, closed_at=None).update(closed_at=times.now()) and report.reporter_id:
+        signals.report_closed.send(Report, reporter=str(report.reporter_id))

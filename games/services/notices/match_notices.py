@@ -11,7 +11,7 @@ from accounts.notices.notice import Notice
 from accounts.notices.types import NoticeType, PushTiming, Words, declare
 from common.errors import NotFound
 from games.engine.draft import Draft
-from games.engine.events import TurnEnded
+from games.engine.events import MatchCancelled, TurnEnded
 from games.engine.state import UNFINISHED, Match
 from games.services.notices import open_matches
 from games.store import heartbeat, log
@@ -23,7 +23,7 @@ LONGEST_HOLD = timedelta(seconds=10)
 
 class MatchNotices(Projection):
     def follow(self, before: Match, draft: Draft, cause: str | None) -> Write | None:
-        notices = dispatch.wanted(_notices(before, draft.match, cause))
+        notices = dispatch.wanted([*_notices(before, draft.match, cause), *_cancellations(draft)])
         return partial(_store, notices) if notices else None
 
 
@@ -54,6 +54,13 @@ def _notices(before: Match, after: Match, cause: str | None) -> Iterator[Notice]
         yield from (
             about(after, "challenge_declined", member, decliner) for member in after.members - {decliner, cause}
         )
+
+
+def _cancellations(draft: Draft) -> list[Notice]:
+    match, last = draft.match, draft.entries[-1].event
+    if not (isinstance(last, MatchCancelled) and last.reason == "staff"):
+        return []
+    return [about(match, "match_cancelled", member)._replace(player=None) for member in match.members]
 
 
 def _decliners(before: Match, after: Match) -> list[str]:
@@ -200,6 +207,13 @@ declare(
         outcomes={"voided": gettext_noop("This match was voided.")},
         still_true=partial(_judge, lambda notice, match: match.status == "finished"),
         position=8,
+    ),
+    NoticeType(
+        "match_cancelled",
+        Words(
+            gettext_noop("The staff cancelled your match"), gettext_noop("It has no result, and counts for nothing.")
+        ),
+        position=11,
     ),
     NoticeType(
         "rematch_created",

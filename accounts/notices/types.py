@@ -1,6 +1,6 @@
 """The types of notice. Any app may declare its own, in a module that its `ready` imports."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ class NoticeType(NamedTuple):
     name: str  # at most 32 characters
     words: Words
     words_by_detail: Mapping[str, Words] = {}
+    details: Callable[[Sequence[Notice]], Sequence[str]] | None = None  # looks each one's up as it is worded
     text_without_player: str = ""
     outcomes: Mapping[str, str] = {}  # its text once `inbox.resolve` has given it one of these names
     in_inbox: bool = True

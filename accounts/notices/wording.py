@@ -19,7 +19,12 @@ def word(notices: Sequence[Notice]) -> list[Words]:
     if contests := {notice.contest for notice in notices if notice.contest}:
         for namer in contest_namers:
             names |= namer(contests)
-    return [_words(notice, names) for notice in notices]
+    details: dict[Notice, str] = {}
+    for name, look_up in {notice.type: types.of(notice).details for notice in notices}.items():
+        if look_up:
+            some = [notice for notice in notices if notice.type == name]
+            details.update(zip(some, look_up(some), strict=True))
+    return [_words(notice._replace(detail=details.get(notice, notice.detail)), names) for notice in notices]
 
 
 def _words(notice: Notice, names: Mapping[str, str]) -> Words:

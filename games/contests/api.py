@@ -101,12 +101,15 @@ class StandingsView(PublicView):
         if "cursor" in query:
             boards, total, lost, player = read_cursor(query["cursor"], "[0-9]{1,2}", "[0-9]{1,18}", FLOAT, ids.PATTERN)
             after = (int(boards), int(total), float(lost), player)
-        standings = Standings(hosting.find(id), friends.circle(self.signed_in().player) if "among" in query else None)
+        contest = hosting.find(id)
+        standings = Standings(contest, friends.circle(self.signed_in().player) if "among" in query else None)
         found = standings.page(query["limit"] + 1, after)
         rows, following = cut_page(
             request, found, query["limit"], lambda row: (row["boards"], row["total"], row["lost"], row["player"]["id"])
         )
-        return answer({"results": rows, "next": following, "me": standings.row_of(self.viewer)})
+        mine = standings.row_of(self.viewer)
+        shown = present.with_boards(contest, [*rows, mine] if mine else rows)
+        return answer({"results": shown[: len(rows)], "next": following, "me": shown[-1] if mine else None})
 
 
 account.more_exported["contests"] = shapes.Contest(many=True)

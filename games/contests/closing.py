@@ -1,4 +1,4 @@
-"""What follows a contest's end: its players are told, and its unfinished boards are cancelled.
+"""What follows a contest's end: its players and its host are told, and its unfinished boards are cancelled.
 
 A job does it. The clock does not, or a crowd's boards would hold up everyone's timeouts.
 """
@@ -55,8 +55,10 @@ def _cancel(contest: Contest, draft: Draft) -> None:
 @transaction.atomic
 def _tell_some(contest_id: UUID) -> bool:
     contest = Contest.objects.select_for_update(no_key=True).get(id=contest_id)
-    untold = contest.entrants.filter(player_id__gt=contest.told_until or UUID(int=0)).order_by("player_id")
-    if players := [*untold.values_list("player_id", flat=True)[:TOLD_AT_ONCE]]:
+    last = contest.told_until or UUID(int=0)
+    untold = contest.entrants.filter(player_id__gt=last).order_by("player_id").values_list("player_id", flat=True)
+    host = [contest.host_id] if contest.host_id and contest.host_id > last else []
+    if players := sorted({*untold[:TOLD_AT_ONCE], *host})[:TOLD_AT_ONCE]:
         dispatch.post([Notice("contest_ended", str(one), times.now(), contest=str(contest_id)) for one in players])
         Contest.objects.filter(id=contest_id).update(told_until=players[-1])
     return bool(players)

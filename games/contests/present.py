@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
-from common import branding
+from common import branding, times
 from common.times import stamp
 from games.contests import daily, standings, store
 from games.contests.models import Board, Contest
@@ -37,8 +37,10 @@ def show_many(contests: Sequence[Contest], viewer: str | None) -> list[Json]:
     for board in store.boards(by_id, [viewer]) if viewer else ():
         boards[str(board.contest_id)].append(board)
     players, ranks = standings.count_players(by_id), standings.ranks_of(viewer, boards) if viewer else {}
+    winners = standings.winners_of([id for id, contest in by_id.items() if contest.status == "ended"])
     return [
         _shown(contest, players.get(id, 0), _mine(contest, ranks.get(id), boards[id]) if id in boards else None)
+        | {"winners": [player._asdict() for player in winners[id]] if id in winners else None}
         for id, contest in by_id.items()
     ]
 
@@ -60,6 +62,16 @@ def _shown(contest: Contest, players: int, mine: Json | None) -> Json:
         "secrets": contest.secrets if contest.is_over else None,
         "me": mine,
     }
+
+
+def with_boards(contest: Contest, rows: Sequence[Json]) -> list[Json]:
+    """Add their `matches` to rows of the standings, once anyone may read those."""
+    if times.now() < contest.ends_at:
+        return [row | {"matches": None} for row in rows]
+    theirs = defaultdict(list)
+    for board in store.boards([str(contest.id)], [row["player"]["id"] for row in rows]):
+        theirs[str(board.player_id)].append(str(board.match_id))
+    return [row | {"matches": theirs[row["player"]["id"]]} for row in rows]
 
 
 def names(ids: Collection[str]) -> dict[str, str]:

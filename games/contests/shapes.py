@@ -64,6 +64,7 @@ class Contest(Shape):
     players = Integer(help_text="How many have begun.")
     commitments = serializers.ListField(child=event_shapes.hex_256(), help_text="One for each board.")
     secrets = serializers.ListField(child=event_shapes.hex_256(), allow_null=True, help_text="Null until it is over.")
+    winners = Player(many=True, allow_null=True, help_text="Up to ten who share first place. Null unless it has ended.")
     me = MyContest(allow_null=True, help_text="Null until I have begun.")
 
 
@@ -82,6 +83,9 @@ class Standing(Shape):
     boards = Integer(help_text="Finished ones.")
     total = Integer()
     lost = serializers.FloatField()
+    matches = serializers.ListField(
+        child=Id(), allow_null=True, help_text="Their boards, in order. Null before `ends_at`."
+    )
 
 
 class Standings(Shape):

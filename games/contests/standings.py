@@ -6,13 +6,14 @@ from typing import Any
 
 from cachetools import TTLCache
 
+from accounts.store import PublicPlayer
 from games.contests import store
 from games.contests.models import Contest
 from games.engine.events import Json
 from games.store.ranking import Ranked, Ranking
 
 _TABLE, _ORDER = "contests_entrant", ("-boards", "total", "lost")
-_WINNERS_AT_ONCE = 500
+LISTED_WINNERS, _WINNERS_AT_ONCE = 10, 500
 # A count above this takes long enough, and changes little enough, to be kept for a few seconds.
 CROWD = 5000
 _crowds: TTLCache[str, int] = TTLCache(100, 5)
@@ -45,6 +46,10 @@ class Standings:
 
 def ranks_of(player: str, contests: Collection[str]) -> dict[str, int]:
     return Ranking(_TABLE, _ORDER, "boards > 0").ranks_in("contest_id", contests, player) if contests else {}
+
+
+def winners_of(contests: Collection[str], most: int = LISTED_WINNERS) -> dict[str, list[PublicPlayer]]:
+    return Ranking(_TABLE, _ORDER, "boards > 0").firsts_in("contest_id", contests, most) if contests else {}
 
 
 def count_players(contests: Collection[str]) -> dict[str, int]:

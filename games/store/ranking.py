@@ -50,15 +50,16 @@ class Ranking:
             values = [last[0], *values]
         rows = f"(SELECT * FROM listed WHERE {rest} ORDER BY {self._order} LIMIT %s)"
         ranked = []
-        for position, row in enumerate(self._read("0", rows, f"ORDER BY {self._order}", *values, limit), passed + 1):
-            if row.values != last:
-                rank, last = position, row.values
-            ranked.append(row._replace(rank=rank))
+        found = self._read("0", rows, f"ORDER BY {self._order}", *values, limit)
+        for position, (_, player, own) in enumerate(found, passed + 1):
+            if own != last:
+                rank, last = position, own
+            ranked.append(Ranked(rank, player, own))
         return ranked
 
     def find(self, player: str | None) -> Ranked | None:
         found = self._read(self._own_rank(), "listed", "WHERE player_id = %s", UUID(player)) if player else []
-        return found[0] if found else None
+        return Ranked(*found[0]) if found else None
 
     def ranks_in(self, column: str, ids: Collection[str], player: str) -> dict[str, int]:
         """For a table that holds many rankings, each with its id in `column`: the player's rank in some of those."""
@@ -68,6 +69,20 @@ class Ranking:
             f"SELECT {column}, {rank} FROM listed AS own WHERE {wanted} AND player_id = %s", listed, UUID(player)
         )
         return {sql.as_id(id): rank for id, rank in rows}
+
+    def firsts_in(self, column: str, ids: Collection[str], most: int) -> dict[str, list[PublicPlayer]]:
+        """For such a table: up to `most` of those who share first place in each of these rankings."""
+        tops = " UNION ALL ".join(
+            f"SELECT * FROM (SELECT * FROM listed WHERE {column} = %s ORDER BY {self._order} LIMIT {most}) AS top"
+            for _ in ids
+        )
+        rows = self._read(column, f"({tops})", f"ORDER BY {self._order}", *map(UUID, ids))
+        best: dict[Any, tuple[Any, ...]] = {}
+        firsts: dict[str, list[PublicPlayer]] = {id: [] for id in ids}
+        for id, player, values in rows:
+            if best.setdefault(id, values) == values:
+                firsts[sql.as_id(id)].append(player)
+        return firsts
 
     def _own_rank(self, within: str = "") -> str:
         ahead = self._ahead_of([f"own.{column}" for column in self._columns])
@@ -83,11 +98,12 @@ class Ranking:
     def _level_with(self, values: Sequence[str]) -> list[str]:
         return [f"{column} = {value}" for column, value in zip(self._columns, values, strict=False)]
 
-    def _read(self, rank: str, rows: str, rest: str, *values: Any) -> list[Ranked]:
+    def _read(self, first: str, rows: str, rest: str, *values: Any) -> list[tuple[Any, PublicPlayer, tuple[Any, ...]]]:
+        """For each row: the expression `first`, its player, and the values that it is ranked by."""
         with_players = f"{rows} AS own JOIN accounts_player AS player ON player.id = player_id"
-        found = self._run(f"SELECT {rank}, {', '.join(self._columns)}, {PUBLIC} FROM {with_players} {rest}", *values)
+        found = self._run(f"SELECT {first}, {', '.join(self._columns)}, {PUBLIC} FROM {with_players} {rest}", *values)
         count = len(self._columns)
-        return [Ranked(place, PublicPlayer.of(*row[count:]), tuple(row[:count])) for place, *row in found]
+        return [(one, PublicPlayer.of(*row[count:]), tuple(row[:count])) for one, *row in found]
 
     def _run(self, statement: str, *values: Any) -> list[Any]:
         return sql.run(f"{self._listed} {statement}", [*self._values, *values])

@@ -130,7 +130,7 @@ def test_closing_goes_on_where_it_stopped(api, ana, clock, monkeypatch):
         assert not Contest.objects.get().closed_at
     run_due_jobs()
     assert {api.fetch(board)["status"] for board in boards} == {"cancelled"} and Contest.objects.get().closed_at
-    assert [len(told(player)) for player in (ana, *players)] == [0, 1, 1, 1, 1, 1]
+    assert [len(told(player)) for player in (ana, *players)] == [1] * 6
 
 
 def test_leaving_after_the_end_resigns_no_board(api, ana, bia, clock):

@@ -1,12 +1,14 @@
 """What the calls of a visit ask of the database. More friends, notices, matches or days must add nothing."""
 
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 
 from accounts.services import app_settings
 from games.services import integrity
 from tests.support.client import ME, OPEN, befriend, ok, play_out
-from tests.support.contests import begin, last_option, play_all
+from tests.support.contests import begin, host, last_option, play_all
 from tests.support.handler import counting_queries
 from tests.support.memory import forget_matches
 
@@ -20,7 +22,7 @@ READS = {
     "/daily": 6,
     "/leaderboards/rating": 3,
     "/contests/{daily}/standings": 4,
-    "/me/contests": 5,
+    "/me/contests": 6,
     "/me/mistakes": 3,
 }
 
@@ -35,6 +37,7 @@ def count(call):
 def regular(request, api, clock, settings):
     """A player who has come on this many days, and made a friend on each."""
     player = api.register()
+    host(player, ends_at=(clock.now() + timedelta(hours=1)).isoformat())
     for _ in range(request.param):
         clock.run(24 * 3600)
         befriend(player, friend := api.register())

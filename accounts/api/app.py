@@ -48,6 +48,7 @@ class AppInfo(Shape):
     push_services = serializers.ListField(child=Text(), help_text="Those that `PUT /me/push` takes.")
     web_push_key = Text(allow_null=True, help_text="The `applicationServerKey` for a browser's subscription.")
     languages = serializers.ListField(child=Text(), help_text="Those that the server speaks, such as `pt-BR`.")
+    reactions = serializers.ListField(child=Text(), help_text="Those that `POST /matches/{id}/react` takes.")
     sandbox = serializers.BooleanField(help_text="Whether this is a server for tests, which keeps nothing.")
 
 
@@ -74,6 +75,7 @@ def app_info() -> Json:
         "push_services": [*settings.PUSH],
         "web_push_key": registering.web_push_key(),
         "languages": languages.tags(),
+        "reactions": app_settings.REACTIONS,
         "sandbox": settings.SANDBOX,
     }
 

@@ -14,6 +14,7 @@ from common.errors import Invalid
 HEADER = "X-App-Version"
 FRESH_SECONDS = 5
 LINKS = ("privacy", "terms", "support", "android", "ios")
+REACTIONS = ("hello", "good_luck", "nice", "ouch", "wow", "good_game")
 # What follows the numbers, as in 1.4.0-beta.2, 1.4.0+87 or 1.4.0 (87), does not count.
 _STATED = re.compile(rf"\s*([a-z][a-z0-9_-]{{0,19}})/({VERSION})(?:[-+ ][ -~]{{0,80}})?", re.IGNORECASE | re.ASCII)
 

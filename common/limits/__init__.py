@@ -105,6 +105,7 @@ DATA_WRITES = Limit("data_writes", 600, MINUTE)
 NEW_MATCHES = Limit("new_matches", 60, MINUTE)
 NEW_CONTESTS = Limit("new_contests", 30, HOUR)
 COMMANDS = Limit("commands", 1200, MINUTE)
+REACTIONS = Limit("reactions", 1, 2)
 SOLVER = Limit("solver", 1200, MINUTE)
 
 UNFINISHED_MATCHES = 100

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from accounts.services import app_settings
 from common.api.fields import LARGEST, Choice, Id, Integer, List, Name, Pattern, QueryBoolean, QueryInteger, Shape, Text
 from common.api.paging import PageQuery
 from common.api.parsing import Json
@@ -120,6 +121,10 @@ class ClaimCommand(Move):
 
 class StartCommand(Body):
     fill = Choice(LEVELS, required=False, help_text="Give the free seats to bots of this level, up to three in all.")
+
+
+class Reaction(Body):
+    reaction = Choice(app_settings.REACTIONS, help_text="One of the `reactions` in `GET /app`.")
 
 
 class QuickMatchCommand(Body):

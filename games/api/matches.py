@@ -12,6 +12,7 @@ from games.api import bodies, shapes
 from games.api.commands import CommandView, command_operation
 from games.services import present, queries
 from games.services.lobby import seating
+from games.services.play import reactions
 
 TAG = "matches"
 
@@ -110,6 +111,16 @@ class RecordView(PublicView):
     def get(self, request: Request, id: str) -> HttpResponse:
         """Save it, and `shutthebox verify FILE` checks its rules and dice without a server."""
         return answer(queries.record(queries.visible(self.viewer, id)))
+
+
+class ReactView(PlayerView):
+    @operation(
+        "react", "Show a reaction to everyone at the table", tag=TAG, body=bodies.Reaction, status=204, errors=[409]
+    )
+    def post(self, request: Request, id: str) -> HttpResponse:
+        """For a seated player, up to a minute after the end, and once in 2 s. The match's sockets get a `reaction`."""
+        reactions.react(self.signed_in().player, id, **self.read_body(bodies.Reaction))
+        return answer(status=204)
 
 
 class InviteView(PlayerView):

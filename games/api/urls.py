@@ -14,6 +14,7 @@ urlpatterns = [
     route("matches/<id:id>/resign", commands.ResignView),
     route("matches/<id:id>/claim", commands.ClaimView),
     route("matches/<id:id>/rematch", commands.RematchView),
+    route("matches/<id:id>/react", matches.ReactView),
     route("quick-match", commands.QuickMatchView),
     route("matches/<id:id>/events", matches.EventsView),
     route("matches/<id:id>/record", matches.RecordView),

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 
-from accounts.services import changes
+from accounts.services import app_settings, changes
 from common.api.parsing import Json
 from common.api.schema import KNOWN_VALUES
 from games.live.match_socket import COMMANDS
@@ -25,7 +25,7 @@ def document(schemas: Json) -> Json:
     schemas = _as_json_schema(schemas)
     messages = _server_messages(schemas) | {name: _command(name, schemas) for name in COMMANDS}
     watching, following = (
-        ["update", "presence", "heartbeat", "ack", "error"],
+        ["update", "presence", "reaction", "heartbeat", "ack", "error"],
         ["matches", "match", "notice", "changed", "heartbeat", "error"],
     )
     scheme, host = settings.PUBLIC_URL.split("://")
@@ -73,6 +73,11 @@ def _server_messages(schemas: Json) -> Json:
             "presence",
             "After the first update, and when it changes, at most once a second.",
             {"online": {"type": "array", "items": _INTEGER}, "spectators": _INTEGER},
+        ),
+        _message(
+            "reaction",
+            "A seated player has reacted. It is not stored, so only those who are connected get it.",
+            {"seat": _INTEGER, "reaction": _TEXT | {KNOWN_VALUES: [*app_settings.REACTIONS]}},
         ),
         _message("heartbeat", "After 20 s of silence. A match's socket adds `version`.", {}, {"version": _INTEGER}),
         _message(

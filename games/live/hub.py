@@ -17,8 +17,9 @@ from common.errors import RateLimited, Unavailable, gettext_noop
 from common.runtime import lanes, tasks
 from common.runtime.bus import bus
 from games.live.rooms import Room
-from games.live.send_queue import SendQueue
+from games.live.send_queue import SendQueue, encode
 from games.services import queries, updates
+from games.services.play import reactions
 from games.store import log
 
 HEARTBEAT_AFTER = 20
@@ -45,6 +46,7 @@ class Hub:
 
     def start(self) -> None:
         bus.subscribe(devices.REVOKED_TOPIC, self._hear_revoked)
+        bus.subscribe(reactions.TOPIC, self._hear_reaction)
         tasks.every(0.5, self._send_heartbeats)
         tasks.every(0.1, self._check_unsure)
         tasks.every(POLL_SECONDS, self._poll_matches)
@@ -112,6 +114,11 @@ class Hub:
             room.hear(message)
         else:
             self.check_soon(room)
+
+    def _hear_reaction(self, message: str) -> None:
+        if message and (room := self.rooms.get(message.split()[0])):
+            _, seat, reaction, *_ = message.split()
+            room.pass_on(encode({"type": "reaction", "seat": int(seat), "reaction": reaction}))
 
     async def _send_heartbeats(self) -> None:
         silent_since = time.monotonic() - HEARTBEAT_AFTER

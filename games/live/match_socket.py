@@ -46,6 +46,7 @@ _FRAMES = {name: type(f"{body.__name__}Frame", (Envelope, body), {}) for name, (
 class MatchSocket(Socket):
     route = "/ws/v1/matches/{id}"
     room: Room | None = None
+    is_at_the_table = True
     version = 0
     seats: Sequence[int] = ()
     last_presence = ""

@@ -40,6 +40,8 @@ MOST_NOTICES = 1000
 class Interest:
     """Follows one unfinished match for a socket."""
 
+    is_at_the_table = False
+
     def __init__(self, socket: "PlayerSocket", match: Json) -> None:
         self.socket, self.send_queue, self.version = socket, socket.send_queue, match["version"]
         self.room = hub.enter_room(match["id"])

@@ -14,6 +14,8 @@ from games.store.log import Unreadable
 class Follower(Protocol):
     version: int
     send_queue: SendQueue
+    # Whether its socket is this match's own, and not one that follows all of a player's matches.
+    is_at_the_table: bool
 
     def show(self, update: Update) -> None:
         """Take an update that starts at `version`, and move `version` on."""
@@ -61,6 +63,12 @@ class Room:
         for follower in tuple(self.followers):
             if follower.version == update.after:
                 follower.show(update)
+
+    def pass_on(self, frame: str) -> None:
+        """Send a frame that is not stored to the match's own sockets."""
+        for follower in self.followers:
+            if follower.is_at_the_table:
+                follower.send_queue.put(frame)
 
     def _versions_behind(self) -> set[int]:
         return {follower.version for follower in self.followers if follower.version < self.version}

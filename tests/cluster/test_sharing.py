@@ -86,3 +86,11 @@ def test_a_lock_that_is_never_let_go_gives_503_and_holds_up_no_move(cluster):
         asking = [pool.submit(asker.post, "/quick-match") for asker in askers]
         assert play_out(ana.create(), ana)["status"] == "finished"
         assert {answer.result(60).status_code for answer in asking} == {503}
+
+
+def test_a_reaction_reaches_the_other_server(cluster):
+    ana, bia = cluster.a.api.guest(), cluster.b.api.guest()
+    with bia.watch(match := ana.against(bia)) as socket:
+        socket.next("update")
+        ok(ana.command(match, "react", reaction="hello"), 204)
+        assert socket.next("reaction") == {"type": "reaction", "seat": 0, "reaction": "hello"}

@@ -88,6 +88,7 @@ def play(ana, bia):
     while match["turn"]:
         operation, body = next_move(match)
         match = getattr(mover(match, [ana, bia]), operation)(body, id=match["id"])["match"]
+    ana.react({"reaction": "good_game"}, id=match["id"])
     ana.rematch(id=match["id"])
     return match["id"]
 

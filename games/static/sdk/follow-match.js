@@ -40,6 +40,10 @@ export function followMatch(id, seen, on, note) {
   return {
     // Asking for our last event again shows whether a restored server has since written another in its place.
     address: () => `${route}?after=${seen > 0 ? seen - 1 : seen}`,
-    frames: { update, presence: ({ online, spectators }) => on.presence?.({ online, spectators }) },
+    frames: {
+      update,
+      presence: ({ online, spectators }) => on.presence?.({ online, spectators }),
+      reaction: ({ seat, reaction }) => on.reaction?.({ seat, reaction }),
+    },
   };
 }

@@ -112,6 +112,8 @@ export interface MatchHandlers extends SocketHandlers {
   /** The match, and its new events: in order, once each, with no gaps. */
   update?(update: Outcome): void;
   presence?(presence: { online: number[]; spectators: number }): void;
+  /** A seated player has reacted, perhaps this one. Ignore a reaction that you do not know. */
+  reaction?(reaction: { seat: number; reaction: string }): void;
   /** The server was restored from a backup. Drop your events: the next update starts from the first. */
   reset?(): void;
 }

@@ -11,11 +11,12 @@ from common.runtime.jobs import kinds, scheduler
 from config.files import StaticFiles
 from config.http import HttpApplication, Receive, Send
 from config.peers import Peers
+from config.socket_urls import router
+from games.contests import live as contests
 from games.live.clock import Clock
 from games.live.hub import hub
 from games.live.player_socket import player_sockets
 from games.live.presence import tracker
-from games.live.routing import router
 
 
 class Application:
@@ -29,6 +30,7 @@ class Application:
         self._started = True
         for part in (bus, hub, tracker, player_sockets, Peers()):
             part.start()
+        contests.start()
         # What start-up made lives for ever, so the collector need not look at it again.
         gc.freeze()
         gc.set_threshold(10_000)

@@ -12,6 +12,10 @@ from games.contests.models import COUNTING, Board, Contest
 _PLAYERS = f"""
 SELECT {{id}}, COUNT(*) FROM contests_entrant AS entrant WHERE {{among}} AND {NOT_BANNED} GROUP BY entrant.contest_id
 """
+_SUMS = f"""
+SELECT {{id}}, COUNT(*), SUM(boards) FROM contests_entrant AS entrant
+WHERE {{among}} AND {NOT_BANNED} GROUP BY entrant.contest_id
+"""
 _DAYS = """
 SELECT starts_at, ends_at, off_since, 1 FROM contests_entrant JOIN contests_contest ON id = contest_id
 WHERE player_id = %s AND boards = %s AND kind = 'daily'
@@ -61,6 +65,11 @@ def has_a_board_on_its_way(contest: UUID, player: str) -> bool:
 
 def count_players(contests: Collection[str]) -> dict[str, int]:
     return dict(sql.by_ids(_PLAYERS, "contest_id", contests, times.now()))
+
+
+def sums(contests: Collection[str]) -> dict[str, list[int]]:
+    """How many players have begun each, and how many boards they have finished."""
+    return {contest: counts for contest, *counts in sql.by_ids(_SUMS, "contest_id", contests, times.now())}
 
 
 def boards(contests: Collection[str], players: Collection[str]) -> list[Board]:

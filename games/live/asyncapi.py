@@ -28,6 +28,7 @@ def document(schemas: Json) -> Json:
         ["update", "presence", "reaction", "heartbeat", "ack", "error"],
         ["matches", "match", "notice", "changed", "heartbeat", "error"],
     )
+    of_a_contest = ["changed", "heartbeat", "error"]
     scheme, host = settings.PUBLIC_URL.split("://")
     after = {"type": "integer", "minimum": 0, "description": "The last seq that you have."}
     return {
@@ -51,11 +52,18 @@ def document(schemas: Json) -> Json:
                 "description": "Needs a token.",
                 "messages": {name: _ref("components/messages", name) for name in following},
             },
+            "contest": {
+                "address": "/ws/v1/contests/{id}",
+                "description": "Sends `changed` first, and when its players, standings or status change.",
+                "parameters": {"id": {"description": "The contest's id."}},
+                "messages": {name: _ref("components/messages", name) for name in of_a_contest},
+            },
         },
         "operations": {
             "watchMatch": _operation("send", "match", watching),
             "playMatch": _operation("receive", "match", [*COMMANDS]),
             "followMyMatches": _operation("send", "me", following),
+            "watchContest": _operation("send", "contest", of_a_contest),
         },
         "components": {"messages": messages, "schemas": _reachable(messages, schemas, {})},
     }
@@ -94,8 +102,8 @@ def _server_messages(schemas: Json) -> Json:
         _message("notice", "A new notice in my inbox.", {"notice": _ref("components/schemas", "Notice")}),
         _message(
             "changed",
-            "Something of mine has changed, on any device. Read it again.",
-            {"what": _TEXT | {KNOWN_VALUES: [*changes.KINDS]}},
+            "Something of mine has changed, on any device, or the contest has. Read it again.",
+            {"what": _TEXT | {KNOWN_VALUES: [*changes.KINDS, "contest"]}},
         ),
     ]
     return {message["name"]: message for message in messages}

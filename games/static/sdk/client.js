@@ -2,6 +2,7 @@ import { address, routeOf } from "./address.js";
 import { Clock } from "./clock.js";
 import { changeData, getData } from "./data.js";
 import { checkDice } from "./dice.js";
+import { followContest } from "./follow-contest.js";
 import { followMatch } from "./follow-match.js";
 import { followMine } from "./follow-mine.js";
 import { Http } from "./http.js";
@@ -274,6 +275,16 @@ export class Client {
    */
   watchMyMatches(on, { signal } = {}) {
     return new Socket(this.#settings, this.#sessions, followMine(this, on), on, signal);
+  }
+
+  /**
+   * @param {string} id
+   * @param {T.ContestHandlers} on
+   * @param {{signal?: AbortSignal}} [options]
+   * @returns {T.Watch}
+   */
+  watchContest(id, on, { signal } = {}) {
+    return new Socket(this.#settings, this.#sessions, followContest(id, on), on, signal);
   }
 
   /**

@@ -131,6 +131,11 @@ export interface MyHandlers extends SocketHandlers {
   changed?(what: "challenges" | "data" | "friends" | "inbox" | "me"): void;
 }
 
+export interface ContestHandlers extends SocketHandlers {
+  /** Read the contest and its standings: at each connection, and when they have changed. */
+  changed?(): void;
+}
+
 export interface Watch {
   /** Connect again now, as when an app comes back to the foreground. */
   reconnect(): void;

@@ -15,13 +15,12 @@ from common.api.paging import FLOAT, PageQuery, cut_page, read_cursor
 from common.api.parsing import Json
 from common.api.schema import operation, page_of
 from common.api.views import answer
-from common.runtime import lanes
 from games.api import event_shapes
 from games.api.event_shapes import numbers
 from games.engine.rules import BOX_RULES, DEFAULTS, VARIANTS, Rules, Tiles
 from games.engine.state import MAX_SEATS
 from games.services import queries
-from games.services.play import solving
+from games.services.play import mistakes, solving
 from games.solver.advice import GOALS, Aim
 
 TAG = "solver"
@@ -115,8 +114,22 @@ class Analysis(Shape):
     turns = TurnAnalysis(many=True)
 
 
+class MistakesQuery(PageQuery):
+    goal = Choice(["score", "win"], default="score", help_text="`win` lists those against bots, and not the solo ones.")
+
+
+class TurnAim(Shape):
+    """What the turn was played for, as `GET /solve` takes it."""
+
+    goal = Choice(GOALS)
+    later = Integer()
+    best = Integer(allow_null=True)
+    tied = Integer()
+
+
 class Mistake(Decision):
     match = Id()
+    aim = TurnAim(required=False, help_text="With the goal `win`.")
     rules = event_shapes.Rules()
     open = numbers()
     total = Integer(allow_null=True, help_text="The roll, or null where the question was how many dice to roll.")
@@ -147,13 +160,13 @@ class AnalysisView(PublicView):
 
 
 class MistakesView(PlayerView):
-    lane = lanes.SOLVER
-
-    @operation("listMyMistakes", "My costliest decisions", tag=TAG, parameters=[PageQuery], answers=page_of(Mistake))
+    @operation(
+        "listMyMistakes", "My costliest decisions", tag=TAG, parameters=[MistakesQuery], answers=page_of(Mistake)
+    )
     def get(self, request: Request) -> HttpResponse:
-        """By the `score` goal, in my last 50 finished solo matches and boards. The worst come first."""
-        player, query = self.signed_in().player, self.read_query(PageQuery)
-        found = solving.mistakes(player)
+        """In my last 50 finished solo matches and boards, or my last 20 against bots. The worst come first."""
+        player, query = self.signed_in().player, self.read_query(MistakesQuery)
+        found = mistakes.of(player, query["goal"])
         if "cursor" in query:
             change, match, seq = read_cursor(query["cursor"], FLOAT, ids.PATTERN, "[0-9]{1,9}")
             found = [one for one in found if one.place > (float(change), match, int(seq))]

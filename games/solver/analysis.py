@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from games.engine import events as e
-from games.engine.evolve import states
+from games.engine.evolve import replay, states
 from games.engine.rules import Tiles
 from games.engine.state import MAX_SEATS, Match
 from games.solver.advice import Adviser, Aim
@@ -57,6 +57,14 @@ def solo_decisions(created: e.MatchCreated, log: Sequence[e.Entry]) -> list[Deci
     if not (moves and _ends_a_turn(moves[-1].event, bool(created.contest))):
         return []
     return _analyse_turn(Adviser(Aim(created.rules, "score")), 1, moves).decisions
+
+
+def decisions_to_win(match_id: str, log: Sequence[e.Entry], player: str) -> Iterator[tuple[Aim, Decision]]:
+    """A player's decisions by the `win` goal, each with what its turn was played for."""
+    seat = replay(match_id, log).seat_of(player)
+    for start, moves in _turns(match_id, log):
+        if seat and start.turn and start.turn.seat == seat.number and (aim := Aim.of_turn(start)).goal == "win":
+            yield from ((aim, decision) for decision in _analyse_turn(Adviser(aim), start.round, moves).decisions)
 
 
 def _turns(match_id: str, log: Sequence[e.Entry]) -> Iterator[tuple[Match, list[e.Entry]]]:

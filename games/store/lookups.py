@@ -9,9 +9,9 @@ from games import models
 
 _UNFINISHED = "player_id = %s AND games_participant.status IN ('waiting', 'playing')"
 _NEWEST_FIRST = "ORDER BY games_match.created_at DESC, id DESC"
-_SOLO = """
+_FINISHED = """
 SELECT id FROM games_participant AS own JOIN games_match ON id = match_id
-WHERE player_id = %s AND own.status = 'finished' AND kind = 'solo' AND seat IS NOT NULL AND ended_at IS NOT NULL
+WHERE player_id = %s AND own.status = 'finished' AND kind = %s AND seat IS NOT NULL AND ended_at IS NOT NULL
 ORDER BY ended_at DESC LIMIT %s
 """
 _CHANGED = """
@@ -39,9 +39,9 @@ def count_awaiting(player: str) -> int:
     return sql.run("SELECT COUNT(*) FROM games_heldseat WHERE player_id = %s", [UUID(player)])[0][0]
 
 
-def latest_solo(player: str, most: int) -> list[str]:
-    """The ids of finished matches in which the player had the one seat."""
-    return [sql.as_id(match_id) for (match_id,) in sql.run(_SOLO, [UUID(player), most])]
+def latest_finished(player: str, kind: str, most: int) -> list[str]:
+    """The ids of matches of this kind in which the player had a seat."""
+    return [sql.as_id(match_id) for (match_id,) in sql.run(_FINISHED, [UUID(player), kind, most])]
 
 
 def changed(players: Collection[str], since: datetime) -> list[tuple[str, str, int]]:

@@ -3,6 +3,7 @@ from django.db import connection
 
 from games.solver import tables
 from tests.support.client import LOCAL, ME, OPEN, invalid, ok, play_out, refused, types
+from tests.support.contests import last_option
 from tests.support.memory import forget_solver_tables
 from tests.support.schemas import assert_fits
 
@@ -103,3 +104,21 @@ def test_no_table_is_built_inside_a_transaction(ana, monkeypatch):
     forget_solver_tables()
     play_out(ana.create(bot("expert"), ME, bot("expert")), ana)
     assert set(inside) == {False}
+
+
+@pytest.mark.parametrize("tiles", [9, 12])
+def test_mistakes_against_bots_are_my_own_and_can_be_asked_again(ana, bia, tiles):
+    while len(found := ok(ana.get("/me/mistakes", goal="win"))["results"]) < 2:
+        match = ana.create({"kind": "bot", "level": "easy"}, ME, rules={"tiles": tiles})
+        while match["turn"]:
+            match = last_option(ana, match)
+    assert ok(ana.get("/me/mistakes"))["results"] == ok(bia.get("/me/mistakes", goal="win"))["results"] == []
+    assert [row for page in ana.pages("/me/mistakes", goal="win", limit=1) for row in page][:2] == found[:2]
+    assert found[0]["change"] <= found[1]["change"] < 0
+    for mistake in found:
+        assert ana.log({"id": mistake["match"]})[mistake["seq"] - 1]["data"]["seat"] == 1
+        position = {"tiles": tiles, "open": ",".join(map(str, mistake["open"])), "total": mistake["total"]}
+        asked = {name: value for name, value in (mistake["aim"] | position).items() if value is not None}
+        best, *others = ok(ana.get("/solve", **asked))["choices"]
+        [chosen] = (one for one in others if one.items() >= mistake["chosen"].items())
+        assert chosen["value"] - best["value"] == pytest.approx(mistake["change"])

@@ -152,7 +152,7 @@ def test_my_mistakes_are_the_costliest_of_my_solo_matches_and_boards(ana, bia, c
     first = next(row for row in mistakes if (row["match"], row["seq"]) == (solo["id"], 4))
     assert first == worst[0] | {"match": solo["id"], "rules": solo["rules"], "open": [*range(1, 10)], "total": 12}
     assert invalid(ana.get("/me/mistakes", cursor="x")) == {"cursor"}
-    monkeypatch.setattr("games.services.play.solving.PRACTISED_MATCHES", 1)
+    monkeypatch.setattr("games.services.play.mistakes.SOLO_MATCHES", 1)
     assert ok(ana.get("/me/mistakes"))["results"] == mistakes[:1]
 
 

@@ -23,7 +23,7 @@ READS = {
     "/leaderboards/rating": 3,
     "/contests/{daily}/standings": 4,
     "/me/contests": 6,
-    "/me/mistakes": 3,
+    "/me/mistakes": 4,
 }
 
 

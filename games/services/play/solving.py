@@ -1,21 +1,15 @@
 """The solver's answers, hints and analyses, as the API shows them."""
 
-from operator import attrgetter
-from typing import NamedTuple
-
 from common import limits
 from common.errors import Problem, gettext_noop
 from common.runtime import lanes
 from games.engine import decide
-from games.engine.events import Json, MatchCreated
+from games.engine.events import Json
 from games.engine.rules import Rules, Tiles
 from games.engine.state import Match
 from games.services import queries
 from games.solver import analysis
 from games.solver.advice import Adviser, Aim, answerable, goal_in
-from games.store import log, lookups
-
-PRACTISED_MATCHES = 50
 
 
 class HintsOff(Problem):
@@ -53,40 +47,16 @@ def analyse(match: Match, goal: str | None) -> Json:
     turns = analysis.analyse(match.id, queries.history(match), goal)
     return {
         "goal": goal,
-        "turns": [vars(turn) | {"decisions": [*map(_decision_json, turn.decisions)]} for turn in turns],
+        "turns": [vars(turn) | {"decisions": [*map(decision_json, turn.decisions)]} for turn in turns],
     }
 
 
+def is_heavy(rules: Rules, goal: str) -> bool:
+    return answerable(rules, goal) == "win" and (rules.tiles == 12 or rules.scoring == "digits")
+
+
 def _move_to_solver(rules: Rules, goal: str) -> None:
-    heavy = answerable(rules, goal) == "win" and (rules.tiles == 12 or rules.scoring == "digits")
-    lanes.move_to(lanes.HEAVY_SOLVER if heavy else lanes.SOLVER)
-
-
-class Mistake(NamedTuple):
-    match: str
-    rules: Rules
-    decision: analysis.Decision
-
-    @property
-    def place(self) -> tuple[float, str, int]:
-        """The worst come first."""
-        return -self.decision.change, self.match, self.decision.seq
-
-    def as_json(self) -> Json:
-        position = {"rules": self.rules._asdict(), "open": self.decision.open, "total": self.decision.total or None}
-        return {"match": self.match} | position | _decision_json(self.decision)
-
-
-def mistakes(player: str) -> list[Mistake]:
-    """By the `score` goal, in the player's latest solo matches and boards."""
-    limits.SOLVER.hit()
-    found, types = [], [kind.type for kind in (MatchCreated, *analysis.OF_A_TURN)]
-    for match_id, (first, *rest) in log.logs(lookups.latest_solo(player, PRACTISED_MATCHES), types).items():
-        created = first.event
-        assert isinstance(created, MatchCreated)
-        decisions = analysis.solo_decisions(created, rest)
-        found += [Mistake(match_id, created.rules, one) for one in decisions if one.change > 0]
-    return sorted(found, key=attrgetter("place"))
+    lanes.move_to(lanes.HEAVY_SOLVER if is_heavy(rules, goal) else lanes.SOLVER)
 
 
 def _move_json(move: int | Tiles | str | None) -> Json:
@@ -97,6 +67,6 @@ def _move_json(move: int | Tiles | str | None) -> Json:
     return {"dice": move} if isinstance(move, int) else {"tiles": move}
 
 
-def _decision_json(decision: analysis.Decision) -> Json:
+def decision_json(decision: analysis.Decision) -> Json:
     chosen, best = _move_json(decision.chosen), _move_json(decision.best)
     return {"seq": decision.seq, "chosen": chosen, "best": best, "change": decision.change}

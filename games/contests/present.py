@@ -20,7 +20,7 @@ from games.engine.rules import DEFAULTS
 
 # By the most points that a board lost. They tell of the player's choices, and nothing of the dice.
 _MARKS = {0: "🟩", 1: "🟨", math.inf: "🟥"}
-_UNPLAYED = "⬜"
+_UNPLAYED, _SHUT = "⬜", "⭐"
 
 
 def show(contest: Contest, viewer: str | None) -> Json:
@@ -93,13 +93,19 @@ def _mine(contest: Contest, rank: int | None, boards: Sequence[Board]) -> Json:
 
 
 def _share(contest: Contest, boards: Sequence[Board], total: int, lost: float) -> str:
-    losses = {board.number: board.lost for board in boards}
-    marks = "".join(_mark(losses.get(number)) for number in range(1, contest.boards + 1))
-    figures = {"total": total, "lost": number_format(round(lost, 2), 2)}
+    by_number = {board.number: board for board in boards}
+    marks = "".join(_mark(by_number.get(number)) for number in range(1, contest.boards + 1))
+    # Where tiles are read as digits, differences of scores run to billions and tell a player nothing.
+    is_summed = contest.rules.scoring == "sum"
+    pattern = gettext("Score %(total)s, with %(lost)s lost to my choices") if is_summed else gettext("Score %(total)s")
+    summary = pattern % {"total": total, "lost": number_format(round(lost, 2), 2)}
+    if total < sum(board.par or 0 for board in boards):
+        summary += " · " + gettext("Better than par!")
     link = "daily" if contest.date and not contest.is_over else f"contests/{contest.id}"
-    summary = gettext("Score %(total)s, with %(lost)s lost to my choices") % figures
     return "\n".join([f"{branding.game_name()} · {contest}", marks, summary, f"{settings.PUBLIC_URL}/{link}"])
 
 
-def _mark(lost: float | None) -> str:
-    return _UNPLAYED if lost is None else next(mark for most, mark in _MARKS.items() if lost <= most)
+def _mark(board: Board | None) -> str:
+    if board is None or board.lost is None:
+        return _UNPLAYED
+    return _SHUT if board.score == 0 else next(mark for most, mark in _MARKS.items() if board.lost <= most)

@@ -125,3 +125,14 @@ def test_no_board_is_dealt_while_a_merge_is_half_done(api, ana, contest):
     refused(account.post(f"/contests/{contest['id']}/play"), 503, "unavailable")
     run_every_job()
     refused(account.post(f"/contests/{contest['id']}/play"), 409, "contest_done")
+
+
+def test_a_shared_result_stars_a_shut_box_tells_of_beating_par_and_counts_no_digits(ana, contest):
+    play_board(ana, contest, resigning)
+    Board.objects.update(score=0, par=7)
+    assert read(ana, contest)["me"]["share"].splitlines()[1:3] == [
+        "⭐⬜",
+        "Score 0, with 33.99 lost to my choices · Better than par!",
+    ]
+    play_board(ana, digits := host(ana, rules={"scoring": "digits"}), resigning)
+    assert read(ana, digits)["me"]["share"].splitlines()[2] == "Score 123456789"

@@ -136,7 +136,10 @@ class ForgotPage(Page):
     def act(self, **fields: Any) -> HttpResponse:
         mailer.send_reset(**fields)
         return self.say(
-            gettext("If an account has confirmed this address, a link is on its way. It works for an hour."),
+            gettext(
+                "If an account has confirmed this address, a link is on its way. It works for an hour. If none comes, "
+                "open the link in our first mail to confirm the address, and ask again. Or ask the game's support."
+            ),
             onward=SIGN_IN,
         )
 

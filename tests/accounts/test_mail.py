@@ -271,3 +271,12 @@ def test_a_reset_that_has_waited_for_an_hour_is_not_sent(api, member, mailbox, c
     clock.run(seconds)
     assert {each["To"] for each in mailbox.deliver()} == sent
     assert MailToken.objects.count() == len(sent) and not OutgoingEmail.objects.exists()
+
+
+def test_a_refused_address_gets_the_same_advice_whether_or_not_it_is_known(api, mailbox):
+    api.register(email=ADDRESS)
+    known, unknown, by_name = (
+        refused(api.post("/auth/login", {"login": login, "password": PASSWORD}), 401, "bad_credentials")["detail"]
+        for login in (ADDRESS, "nobody@example.org", "nobody")
+    )
+    assert known == unknown and "never confirmed" in known and "confirmed" not in by_name

@@ -7,7 +7,7 @@ from functools import partial
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import IntegrityError, transaction
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from accounts import signals
 from accounts.errors import BadCredentials, IdentityTaken, UsernameTaken
@@ -25,6 +25,10 @@ from common.db import sql
 from common.errors import RateLimited
 from common.text import lookalikes
 from common.text.folding import fold, password_forms
+
+_UNCONFIRMED = gettext_noop(
+    "The address or the password is wrong, or the address was never confirmed. Your username works in any case."
+)
 
 
 def plain_name(is_guest: bool) -> str:
@@ -136,7 +140,8 @@ def log_in(login: str, password: str) -> Player:
                 make_password(form)
         elif player.check_password(password) and is_current(player):
             return player
-        raise BadCredentials
+        # The same words for every address, so that they do not tell which are known.
+        raise BadCredentials(_UNCONFIRMED if "@" in fold(login) else None)
 
 
 def _known_as(login: str) -> Player | None:

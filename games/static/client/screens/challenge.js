@@ -1,8 +1,8 @@
 // /new?for=PLAYER: choose the rules and a clock, and challenge that player.
 
 import { fill, form, go, h } from "../dom.js";
+import { optionFields, optionsIn, remembered } from "../home/match-options.js";
 import { t } from "../i18n.js";
-import { optionFields, optionsIn, remembered } from "../match-options.js";
 import { playerLink, playerMenu } from "../people.js";
 import { api, command, unlessMissing } from "../server.js";
 

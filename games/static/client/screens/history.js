@@ -3,7 +3,7 @@
 import { card, figure, fill, h } from "../dom.js";
 import { percent, t } from "../i18n.js";
 import { lastScore, paged, scoredRow } from "../lists.js";
-import { roundScores } from "../round-scores.js";
+import { roundScores } from "../match/round-scores.js";
 import { api } from "../server.js";
 
 const MOST_EVENTS = 1000;

@@ -1,13 +1,13 @@
 // What waits for the player, today's box, the ways to play, and matches to watch. A newcomer gets the pitch first.
 
 import { Box } from "../box.js";
-import { codeForm } from "../code-form.js";
 import { nextBoard, playButton, streakOf, timeOf } from "../contests.js";
 import { button, card, explain, fill, h } from "../dom.js";
+import { codeForm } from "../home/code-form.js";
+import { challenges, myTurns, theirTurns } from "../home/my-matches.js";
+import { waysToPlay } from "../home/new-match.js";
 import { plural, t } from "../i18n.js";
 import { matchRow } from "../lists.js";
-import { challenges, myTurns, theirTurns } from "../my-matches.js";
-import { waysToPlay } from "../new-match.js";
 import { redraw } from "../redraw.js";
 import { api } from "../server.js";
 import { store } from "../store.js";

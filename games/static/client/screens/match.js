@@ -1,25 +1,25 @@
 // One match: wait, play, watch, and replay it once it is over.
 
-import { Claim } from "../claim.js";
-import { ContestBoard } from "../contest-board.js";
-import { Countdown } from "../countdown.js";
 import { shareButton } from "../dialogs.js";
 import { button, card, fill, h, setText, showProblem } from "../dom.js";
 import { game, t } from "../i18n.js";
-import { Lobby } from "../lobby.js";
-import { headline, recap, sentence } from "../narration.js";
-import { Playback } from "../playback.js";
-import { Ratings } from "../ratings.js";
-import { Rematch } from "../rematch.js";
-import { replay } from "../replay.js";
-import { myStandingSeats, resign } from "../resign.js";
+import { Claim } from "../match/claim.js";
+import { ContestBoard } from "../match/contest-board.js";
+import { Countdown } from "../match/countdown.js";
+import { Lobby } from "../match/lobby.js";
+import { headline, recap, sentence } from "../match/narration.js";
+import { Playback } from "../match/playback.js";
+import { Ratings } from "../match/ratings.js";
+import { Rematch } from "../match/rematch.js";
+import { replay } from "../match/replay.js";
+import { myStandingSeats, resign } from "../match/resign.js";
+import { Scores } from "../match/scores.js";
+import { Seats } from "../match/seats.js";
+import { isClosed, Table } from "../match/table.js";
 import { describeRules } from "../rules.js";
 import { sceneAfter, sceneNow } from "../scene.js";
-import { Scores } from "../scores.js";
-import { Seats } from "../seats.js";
 import { api, connection, signedOut } from "../server.js";
 import { store } from "../store.js";
-import { isClosed, Table } from "../table.js";
 
 export function match(main, signal, { id }) {
   const offline = h("p.notice.afloat", { role: "status" });

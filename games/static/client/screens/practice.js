@@ -4,7 +4,7 @@ import { Box } from "../box.js";
 import { points } from "../contests.js";
 import { button, fill, h, table } from "../dom.js";
 import { number, t } from "../i18n.js";
-import { describeMove } from "../narration.js";
+import { describeMove } from "../match/narration.js";
 import { describeRules } from "../rules.js";
 import { fullBox } from "../scene.js";
 import { api } from "../server.js";

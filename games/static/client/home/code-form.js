@@ -1,8 +1,8 @@
 // Open whatever a friend sent: a code, or a whole link, perhaps inside a message.
 
-import { field, form, go, h } from "./dom.js";
-import { t } from "./i18n.js";
-import { api } from "./server.js";
+import { field, form, go, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { api } from "../server.js";
 
 const ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 const LINK = new RegExp(`/(?:(?:matches|contests|players)/${ID}|(?:invites|friends)/[\\w-]+|daily\\b)`, "i");

@@ -1,9 +1,9 @@
 // What a match gains by being a contest's board: its place in the contest, its result against par, and the next board.
 
-import { nextBoard, pathOf, playNextBoard, points, titleOf } from "./contests.js";
-import { button, explain, figure, fill, h } from "./dom.js";
-import { t } from "./i18n.js";
-import { api } from "./server.js";
+import { nextBoard, pathOf, playNextBoard, points, titleOf } from "../contests.js";
+import { button, explain, figure, fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { api } from "../server.js";
 import { isClosed } from "./table.js";
 
 export class ContestBoard {

@@ -1,8 +1,8 @@
 // A match in words: each event, what has just happened, and what it waits for.
 
-import { list, t } from "./i18n.js";
-import { nameOf, outcome, scoreOf } from "./scene.js";
-import { isMyTurn } from "./seating.js";
+import { list, t } from "../i18n.js";
+import { nameOf, outcome, scoreOf } from "../scene.js";
+import { isMyTurn } from "../seating.js";
 import { isClosed } from "./table.js";
 
 const RECAPPED = ["turn_ended", "seat_resigned", "round_ended", "dice_reseeded"];

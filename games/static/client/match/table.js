@@ -1,11 +1,11 @@
 // The box of a match, and the controls for a move.
 
-import { Box } from "./box.js";
-import { attempt, button, h, setText } from "./dom.js";
-import { number, percent, t } from "./i18n.js";
-import { fullBox } from "./scene.js";
-import { isMyTurn } from "./seating.js";
-import { api, patiently } from "./server.js";
+import { Box } from "../box.js";
+import { attempt, button, h, setText } from "../dom.js";
+import { number, percent, t } from "../i18n.js";
+import { fullBox } from "../scene.js";
+import { isMyTurn } from "../seating.js";
+import { api, patiently } from "../server.js";
 
 /** A board takes no move from its contest's end, though the server cancels it a little later. */
 export const isClosed = ({ contest }) => Boolean(contest) && api.now() >= Date.parse(contest.ends_at);

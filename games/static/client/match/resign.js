@@ -1,11 +1,11 @@
 // Give a match up, for one seat or for everyone on this device.
 
-import { cancelOr, confirmed, dialog } from "./dialogs.js";
-import { button, choice, h } from "./dom.js";
-import { t } from "./i18n.js";
-import { nameOf, scoreOf } from "./scene.js";
-import { mySeats } from "./seating.js";
-import { command } from "./server.js";
+import { cancelOr, confirmed, dialog } from "../dialogs.js";
+import { button, choice, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { nameOf, scoreOf } from "../scene.js";
+import { mySeats } from "../seating.js";
+import { command } from "../server.js";
 import { isClosed } from "./table.js";
 
 /** The seats that this browser moves for, and that are still in the match. */

@@ -1,12 +1,12 @@
 // What waits for the player, live from the store: challenges, rematch offers and turns.
 
-import { button, card, fill, go, h, setText } from "./dom.js";
-import { t } from "./i18n.js";
-import { matchRow } from "./lists.js";
-import { playerLink, playerMenu } from "./people.js";
-import { amAwaited, isMyTurn, personIn, termsOf } from "./seating.js";
-import { command } from "./server.js";
-import { store } from "./store.js";
+import { button, card, fill, go, h, setText } from "../dom.js";
+import { t } from "../i18n.js";
+import { matchRow } from "../lists.js";
+import { playerLink, playerMenu } from "../people.js";
+import { amAwaited, isMyTurn, personIn, termsOf } from "../seating.js";
+import { command } from "../server.js";
+import { store } from "../store.js";
 
 const FIRST_FEW = 4;
 

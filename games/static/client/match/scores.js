@@ -1,9 +1,9 @@
 // Everyone's score, in one line above the box.
 
-import { fill, h } from "./dom.js";
-import { t } from "./i18n.js";
-import { labelOf, scoreOf } from "./scene.js";
-import { api } from "./server.js";
+import { fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { labelOf, scoreOf } from "../scene.js";
+import { api } from "../server.js";
 
 export class Scores {
   element = h("ol.scores", { tabindex: 0, "aria-label": t("Scores") });

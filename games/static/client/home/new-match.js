@@ -1,10 +1,10 @@
 // The ways to start a match. Each says, beside its button, which of the chosen options it will use.
 
-import { button, card, choice, field, form, go, h, same, setText } from "./dom.js";
-import { bot, list, plural, t } from "./i18n.js";
+import { button, card, choice, field, form, go, h, same, setText } from "../dom.js";
+import { bot, list, plural, t } from "../i18n.js";
+import { findOpponent } from "../quick-search.js";
+import { api, command } from "../server.js";
 import { describeOptions, fieldsOf, optionsForm, optionsIn, remembered } from "./match-options.js";
-import { findOpponent } from "./quick-search.js";
-import { api, command } from "./server.js";
 
 const ME = { kind: "me" };
 const MOST_SEATS = 64;

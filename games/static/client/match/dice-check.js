@@ -1,9 +1,9 @@
 // Check an ended match's dice in this browser, and say what was found.
 
-import { button, card, h, setText } from "./dom.js";
-import { t } from "./i18n.js";
-import { nameOf } from "./scene.js";
-import { api } from "./server.js";
+import { button, card, h, setText } from "../dom.js";
+import { t } from "../i18n.js";
+import { nameOf } from "../scene.js";
+import { api } from "../server.js";
 
 export function diceCard(match, events) {
   const result = h("p", { role: "status" });

@@ -1,10 +1,10 @@
 // The way on from a match that has ended: offer a rematch, or answer an offer for as long as it stands.
 
-import { button, fill, go, h, setText } from "./dom.js";
-import { t } from "./i18n.js";
-import { nameOf } from "./scene.js";
-import { amAwaited, amHost, amSeated } from "./seating.js";
-import { api, command } from "./server.js";
+import { button, fill, go, h, setText } from "../dom.js";
+import { t } from "../i18n.js";
+import { nameOf } from "../scene.js";
+import { amAwaited, amHost, amSeated } from "../seating.js";
+import { api, command } from "../server.js";
 
 const isIn = (match) => amHost(match) || amSeated(match);
 

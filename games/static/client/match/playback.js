@@ -1,9 +1,9 @@
 // Events come in bursts, such as a whole turn by Hops. Show them one at a time, and wait where a player needs to.
 
-import { t } from "./i18n.js";
-import { nameOf } from "./scene.js";
-import { mySeats } from "./seating.js";
-import { api } from "./server.js";
+import { t } from "../i18n.js";
+import { nameOf } from "../scene.js";
+import { mySeats } from "../seating.js";
+import { api } from "../server.js";
 
 const STEP_MS = { dice_rolled: 800, tiles_shut: 800, turn_ended: 1400, round_ended: 2500 };
 const MOST_BEHIND = 100;

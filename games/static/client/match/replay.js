@@ -1,11 +1,11 @@
 // Step through a finished match beside a chart of luck and mistakes.
 
+import { button, card, explain, fill, h, setText } from "../dom.js";
+import { number, t } from "../i18n.js";
+import { nameOf } from "../scene.js";
+import { api } from "../server.js";
 import { diceCard } from "./dice-check.js";
-import { button, card, explain, fill, h, setText } from "./dom.js";
-import { number, t } from "./i18n.js";
 import { describeMove, sentence } from "./narration.js";
-import { nameOf } from "./scene.js";
-import { api } from "./server.js";
 
 /** `showUpTo(count)` draws the table after that many events, or as the match ended for null. */
 export function replay(match, events, showUpTo) {

@@ -1,12 +1,12 @@
 // Claim a match from someone who has not moved for days.
 
-import { confirmed } from "./dialogs.js";
-import { button, h, setText } from "./dom.js";
-import { moment, t } from "./i18n.js";
+import { confirmed } from "../dialogs.js";
+import { button, h, setText } from "../dom.js";
+import { moment, t } from "../i18n.js";
+import { nameOf } from "../scene.js";
+import { isMyTurn } from "../seating.js";
+import { api, command } from "../server.js";
 import { myStandingSeats } from "./resign.js";
-import { nameOf } from "./scene.js";
-import { isMyTurn } from "./seating.js";
-import { api, command } from "./server.js";
 
 const WAIT_MS = 3 * 86_400_000;
 

@@ -1,7 +1,7 @@
 // How a rated match changed its players' ratings.
 
-import { number, t } from "./i18n.js";
-import { api } from "./server.js";
+import { number, t } from "../i18n.js";
+import { api } from "../server.js";
 
 export class Ratings {
   /** @type {Map<string, string>} A line for each player, by their id. */

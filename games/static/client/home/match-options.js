@@ -1,9 +1,9 @@
 // The rules, clock and audience of a new match. This browser keeps what was last chosen.
 
-import { button, choice, h } from "./dom.js";
-import { duration, t } from "./i18n.js";
-import { describeRules, ruleField, ruleFields, rulesIn } from "./rules.js";
-import { describeClock } from "./seating.js";
+import { button, choice, h } from "../dom.js";
+import { duration, t } from "../i18n.js";
+import { describeRules, ruleField, ruleFields, rulesIn } from "../rules.js";
+import { describeClock } from "../seating.js";
 
 const CLOCKS = [15, 60, 3600, 86_400];
 

@@ -1,6 +1,6 @@
 // Every round's scores, which only a match's events hold.
 
-import { sceneAfter, scoreOf } from "./scene.js";
+import { sceneAfter, scoreOf } from "../scene.js";
 
 /**
  * For each seat's number, its score in each round: null if it had no turn. As in the statistics, a seat that resigns

@@ -1,12 +1,12 @@
 // What can be done while a match waits for players, and what became of an offer.
 
-import { confirmed, shareButton } from "./dialogs.js";
-import { button, card, field, fill, go, h, setText } from "./dom.js";
-import { bot, list, t } from "./i18n.js";
-import { findOpponent, follow } from "./quick-search.js";
-import { amAwaited, amHost, amSeated, awaited, hasFreeSeat, termsOf } from "./seating.js";
-import { api, command } from "./server.js";
-import { store } from "./store.js";
+import { confirmed, shareButton } from "../dialogs.js";
+import { button, card, field, fill, go, h, setText } from "../dom.js";
+import { bot, list, t } from "../i18n.js";
+import { findOpponent, follow } from "../quick-search.js";
+import { amAwaited, amHost, amSeated, awaited, hasFreeSeat, termsOf } from "../seating.js";
+import { api, command } from "../server.js";
+import { store } from "../store.js";
 
 const LATEST_EVENTS = 200;
 

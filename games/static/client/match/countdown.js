@@ -1,7 +1,7 @@
 // The time that is left for a move.
 
-import { h, setText } from "./dom.js";
-import { api } from "./server.js";
+import { h, setText } from "../dom.js";
+import { api } from "../server.js";
 
 export class Countdown {
   element = h("p.clock", { role: "timer" });

@@ -1,10 +1,10 @@
 // Who is in a match: their tiles, whether they are here, and the way to their profile, Report and Block.
 
-import { fill, h, setText } from "./dom.js";
-import { t } from "./i18n.js";
-import { playerMenu } from "./people.js";
-import { fullBox, nameOf } from "./scene.js";
-import { api } from "./server.js";
+import { fill, h, setText } from "../dom.js";
+import { t } from "../i18n.js";
+import { playerMenu } from "../people.js";
+import { fullBox, nameOf } from "../scene.js";
+import { api } from "../server.js";
 
 export class Seats {
   #list = h("ol.seats");

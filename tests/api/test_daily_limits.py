@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
@@ -107,6 +108,7 @@ def test_the_migration_takes_them_from_the_inbox_and_drops_erased_players_notice
     Player.objects.filter(id=gone.id).update(deleted_at=now)
     for migration in ("0002_push", "0003_interaction"):
         MigrationExecutor(connection).migrate([("notices", migration)])
+    call_command("migrate", verbosity=0)
     assert recorded() == [(kind, ana.id, bia.id) for kind in kinds]
     assert {row.created_at for row in Interaction.objects.all()} == {now - timedelta(hours=23)}
     assert not InboxEntry.objects.filter(recipient_id=gone.id).exists()

@@ -34,6 +34,7 @@ def test_nothing_is_set_at_first(api, staff_set):
         "bot_name": "Hops",
         "languages": ["en", "pt-BR"],
         "sandbox": False,
+        "reactions": ["hello", "good_luck", "nice", "ouch", "wow", "good_game"],
         "min_versions": {},
         "notice": None,
         "links": {},

@@ -109,6 +109,7 @@ def test_real_frames_fit_the_asyncapi_document(server, ana, bia):
     with ana.watch(match, after=0) as watching, ana.socket("/ws/v1/me") as mine:
         watching.next("presence"), mine.next()
         bia.do(match, "join")
+        ok(bia.command(match, "react", reaction="hello"), 204)
         for frame in sent:
             watching.send(**frame)
             watching.next("ack", "error")
@@ -175,9 +176,9 @@ def test_my_stream_says_what_has_changed_on_any_device_or_server(server, ana, bi
             "from games.services import commands; from games.services.lobby import seating;"
             f"seating.leave(commands.Sender({bia.id!r}), {match['id']!r})"
         )
-        assert changed(socket, 1) == ["challenges"]
+        assert changed(socket, 2) == ["challenges", "inbox"]
         ok(ana.request("PUT", f"/me/friends/{bia.id}"))
-        assert changed(socket, 1) == ["friends"]
+        assert changed(socket, 2) == ["friends", "inbox"]
         bia.create(visibility="public")
         assert changed(socket, 1) == ["friends"]
         ok(ana.patch("/me", {"name": "Aninha"}))

@@ -38,7 +38,7 @@ export function showProblem(problem) {
   const place = document.querySelector("dialog[open] [role=alert]") ?? document.getElementById("problem");
   // "Saved." must not stay beside a failure, even that of another form.
   if (problem) for (const outcome of document.querySelectorAll(".outcome")) setText(outcome, "");
-  fill(place, problem && h("p", {}, explain(problem)));
+  fill(place, problem && h(problem.code === "unreachable" ? "p.unreachable" : "p", {}, explain(problem)));
 }
 
 /** Wrap a handler so that it runs once at a time, its button shows that it is busy, and its failure is shown. */
@@ -64,9 +64,14 @@ export function attempt(work) {
 
 export const button = (label, work, style = "") =>
   h(`button${style}`, { type: "button", onclick: attempt(work) }, label);
+/** A button that ignores the second click of a double click, which was meant for the one that was there before. */
+export const once = (label, work, style = "") =>
+  h(`button${style}`, { type: "button", onclick: (event) => event.detail > 1 || work(event) }, label);
 export const card = (title, ...children) => h("section.card", {}, h("h2", {}, title), children);
 /** A card that holds the screen's own heading. */
 export const panel = (title, ...children) => h("div.card", {}, h("h1", {}, title), children);
+/** One of the drawings in icons/, in the colour of its text. */
+export const icon = (name) => h(`span.icon.icon-${name}`, { "aria-hidden": "true" });
 export const field = (label, attributes) => h("label.field", {}, label, h("input", attributes));
 
 /** One entry of a `dl`. Null is shown as a dash. */

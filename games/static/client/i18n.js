@@ -54,11 +54,11 @@ const UNITS = /** @type {const} */ ([
   ["minute", 60],
 ]);
 
-/** "in 3 hours", or "2 days ago", for milliseconds from now. */
+/** "in 36 hours", or "2 days ago", for milliseconds from now. It is rounded, so a unit is used only from two of it. */
 export function fromNow(ms) {
   const seconds = ms / 1000;
-  const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? ["second", 1];
-  return new Intl.RelativeTimeFormat(language).format(Math.trunc(seconds / size), unit);
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= 2 * size) ?? ["second", 1];
+  return new Intl.RelativeTimeFormat(language).format(Math.round(seconds / size), unit);
 }
 
 export function duration(seconds) {

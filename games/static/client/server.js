@@ -7,7 +7,13 @@ const PATIENCE_MS = 30_000;
 const SIGNED_OUT = "signed-out";
 
 /** It sends `lost` when a call cannot reach the server, and `back` when one does again. */
-export const connection = Object.assign(new EventTarget(), { lost: false });
+export const connection = Object.assign(new EventTarget(), { lost: false, socketLost: false });
+
+/** For a screen that has a socket of its own. `connection` sends `socket` at each change. */
+export function noteSocket(isUp) {
+  connection.socketLost = !isUp;
+  connection.dispatchEvent(new Event("socket"));
+}
 
 function note(lost) {
   if (lost === connection.lost) return;

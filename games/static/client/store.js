@@ -1,9 +1,10 @@
 // What outlives a screen. The player's socket keeps it fresh, and screens listen to the parts that they show.
 
+import { everyRow } from "./every-row.js";
 import { api, connection } from "./server.js";
 
 /** @import { Match, Schemas } from "../sdk/types.js" */
-/** @typedef {"app" | "session" | "me" | "matches" | "challenges" | "friends" | "unread" | "notice" | "path" | "refresh" | "ban" | "push" | "install"} Topic */
+/** @typedef {"app" | "session" | "me" | "matches" | "played" | "challenges" | "friends" | "blocked" | "data" | "unread" | "notice" | "path" | "refresh" | "ban" | "push" | "install" | "settings" | "second" | "minute"} Topic */
 
 const SOCKET_WAIT_MS = 1000;
 const allChallenges = async () => (await api.get("/me/challenges", { query: { limit: 100 } })).results;
@@ -18,6 +19,8 @@ class Store extends EventTarget {
   /** @type {Match[]} Those that hold a seat for me. */
   challenges = [];
   unread = 0;
+  /** @type {Set<string>} The ids of the players whom I have blocked. */
+  blocked = new Set();
   /** @type {{reason?: string, until?: string | null} | null} Why the server refuses this player's socket. */
   ban = null;
   /** @type {string | undefined} */
@@ -50,8 +53,10 @@ class Store extends EventTarget {
       this.#follow();
       this.changed("session");
     });
-    // A hidden page's socket may have died unnoticed, and no frame tells of the operator's notice or of a new day.
+    // A hidden page's socket may have died unnoticed, and no frame tells of the operator's notice.
     document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
+    setInterval(() => this.changed("second"), 1000);
+    setInterval(() => this.changed("minute"), 60_000);
     this.#follow();
     if (!this.#player) this.#quietly(this.#readApp());
   }
@@ -92,6 +97,10 @@ class Store extends EventTarget {
     return (await this.#home)?.daily ?? api.get("/daily");
   }
 
+  readBlocked() {
+    return this.#read("blocked", async () => new Set((await everyRow("/me/blocks")).map(({ id }) => id)));
+  }
+
   async #readApp() {
     this.#setApp(await api.get("/app"));
   }
@@ -111,6 +120,7 @@ class Store extends EventTarget {
         return home && home.counts.challenges === home.challenges.length ? home.challenges : allChallenges();
       }),
       this.#read("unread", async () => (await reading).counts.unread),
+      this.readBlocked(),
     );
     const home = await settled;
     if (this.#home === settled) this.#home = undefined;
@@ -141,7 +151,7 @@ class Store extends EventTarget {
     if (this.#player === api.session?.player.id) return;
     this.#player = api.session?.player.id;
     this.#following?.abort();
-    [this.me, this.matches, this.challenges, this.unread] = [null, new Map(), [], 0];
+    [this.me, this.matches, this.challenges, this.unread, this.blocked] = [null, new Map(), [], 0, new Set()];
     for (const topic of /** @type {const} */ (["me", "matches", "challenges", "unread"])) this.changed(topic);
     this.#setBan(null);
     this.#home = undefined;
@@ -157,7 +167,7 @@ class Store extends EventTarget {
     const watch = api.watchMyMatches(
       {
         matches: (matches) => this.#keep(matches),
-        match: (match) => this.#keep([match]),
+        match: (match) => this.#hear(match),
         gone: (id) => this.matches.delete(id) && this.changed("matches"),
         notice: (notice) => this.changed("notice", notice),
         changed: (what) => this.#quietly(this.#readAgain(what)),
@@ -182,6 +192,13 @@ class Store extends EventTarget {
     this.changed("ban");
   }
 
+  /** The topic `played` is for a match of mine that has begun or ended, and leaves out its moves. */
+  #hear(match) {
+    const isNews = this.matches.get(match.id)?.status !== match.status;
+    this.#keep([match]);
+    if (isNews) this.changed("played");
+  }
+
   /** @param {Match[]} matches */
   #keep(matches) {
     for (const match of matches) {
@@ -196,7 +213,8 @@ class Store extends EventTarget {
     if (what === "me") return this.readMe();
     if (what === "challenges") return this.readChallenges();
     if (what === "inbox") return this.readUnread();
-    if (what === "friends") this.changed("friends");
+    this.changed(what);
+    if (what === "friends") return this.readBlocked();
   }
 }
 

@@ -2,13 +2,10 @@
 
 import { button, fill, h, isAtMatch } from "./dom.js";
 import { t } from "./i18n.js";
-import { amPlaying, describeClock } from "./seating.js";
+import { keptSet } from "./kept-set.js";
+import { amPlaying, describeClock, hasShortClock } from "./seating.js";
 import { store } from "./store.js";
 
-// A match with a shorter clock cannot be put off.
-const LONG_CLOCK = 5 * 60;
-const MOST_SEEN = 200;
-const SEEN = "seen-matches";
 // A match that the player has just made or joined is heard of a moment before its page opens.
 const SETTLE_MS = 400;
 
@@ -19,14 +16,11 @@ let known = new Set();
 
 const running = () => [...store.matches.values()].filter((match) => match.clock_seconds && amPlaying(match));
 const isShown = ({ id }) => isAtMatch(id);
-const seen = () => JSON.parse(localStorage.getItem(SEEN) ?? "[]");
-
-function see({ id }) {
-  if (!seen().includes(id)) localStorage.setItem(SEEN, JSON.stringify([...seen(), id].slice(-MOST_SEEN)));
-}
+const seen = keptSet("seen-matches");
+const see = ({ id }) => seen.add(id);
 
 export function watchForStarts() {
-  document.querySelector("header")?.after(banner);
+  document.querySelector(".tab-bar")?.after(banner);
   store.on(["path"], draw);
   store.on(["matches"], () => {
     const matches = running();
@@ -41,7 +35,7 @@ export function watchForStarts() {
 function draw() {
   running().filter(isShown).forEach(see);
   const [match] = running()
-    .filter((match) => !isShown(match) && (Number(match.clock_seconds) < LONG_CLOCK || !seen().includes(match.id)))
+    .filter((match) => !isShown(match) && (hasShortClock(match) || !seen.has(match.id)))
     .sort((one, other) => Number(one.clock_seconds) - Number(other.clock_seconds));
   if (match?.id === shownFor) return;
   shownFor = match?.id;
@@ -55,7 +49,7 @@ function draw() {
     banner,
     h("p", {}, h("b", {}, t("Your match has started")), h("span", {}, describeClock(match.clock_seconds))),
     h("a.button", { href: `/matches/${match.id}` }, t("Go to it")),
-    Number(match.clock_seconds) >= LONG_CLOCK && button(t("Later"), putOff),
+    !hasShortClock(match) && button(t("Later"), putOff),
   );
 }
 

@@ -1,25 +1,34 @@
 // Show another player: a name that tells them from a namesake, and a way to report or block them.
 
+import { avatar } from "./avatars.js";
 import { confirmed, dialog, formDialog, tell } from "./dialogs.js";
 import { button, choice, h } from "./dom.js";
 import { t } from "./i18n.js";
 import { api, beSomeone } from "./server.js";
 import { store } from "./store.js";
 
-/** A username is unique. Without one, the end of the id tells two of a name apart. */
-export function handleOf({ id, username }) {
+/** Someone whom I have blocked could otherwise write to me by renaming themselves. */
+export const shownName = ({ id, name }) => (store.blocked.has(id) ? t("Blocked player") : name);
+
+/**
+ * A username is unique. Without one, the end of the id tells two of a name apart. It is empty where the username is not
+ * known, so that nobody is shown one way here and another way there.
+ */
+export function handleOf({ id, username = undefined }) {
+  if (username === undefined || store.blocked.has(id)) return "";
   return username ? `@${username}` : `#${id.slice(-4)}`;
 }
 
-/** Their name and handle, leading to their profile. */
-export function playerLink(player) {
-  const handle = h("small", {}, h("bdi", {}, handleOf(player)));
-  return h("a.player", { href: `/players/${player.id}` }, h("bdi", {}, player.name), " ", handle);
+/** Their picture, name and handle, leading to their profile. */
+export function playerLink(player, name = shownName(player)) {
+  const words = h("span", {}, h("bdi", {}, name), " ", h("small", {}, h("bdi", {}, handleOf(player))));
+  return h("a.player", { href: `/players/${player.id}` }, avatar(player), words);
 }
 
 /** A small button for beside a name, or nothing for oneself. `match` is where they were met, if anywhere. */
-export function playerMenu(player, match = undefined) {
-  if (player.id === api.session?.player.id) return null;
+export function playerMenu({ id, name }, match = undefined) {
+  if (id === api.session?.player.id) return null;
+  const player = { id, name: shownName({ id, name }) };
   async function open() {
     const chosen = await dialog(player.name, (close) =>
       h(
@@ -27,7 +36,7 @@ export function playerMenu(player, match = undefined) {
         {},
         h("a.button", { href: `/players/${player.id}` }, t("See their profile")),
         button(t("Report"), () => close(() => report(player, match))),
-        button(t("Block"), () => close(() => block(player)), ".danger"),
+        !store.blocked.has(id) && button(t("Block"), () => close(() => block(player)), ".danger"),
         button(t("Close"), () => close()),
       ),
     );
@@ -60,7 +69,7 @@ export async function report(player, match = undefined) {
 
 export async function block(player) {
   const effect = t(
-    "You will not be seated together again, and they cannot challenge you. They are not told. You can undo it under Friends.",
+    "You will not be seated together again, and they cannot challenge you. A match that you are playing goes on. They are not told. You can undo it under Friends.",
   );
   if (!(await confirmed(t("Block {name}?", player), effect, t("Block")))) return;
   await beSomeone();

@@ -1,7 +1,7 @@
 // Who sits at the table, and what it looks like after each event. Live play and replays both draw these scenes.
 
 import { list, t } from "./i18n.js";
-import { handleOf } from "./people.js";
+import { handleOf, shownName } from "./people.js";
 
 export const fullBox = (match) => Array.from({ length: match.rules.tiles }, (_, index) => index + 1);
 
@@ -10,20 +10,21 @@ export function scoreOf({ rules }, open) {
   return rules.scoring === "digits" ? Number(open.join("")) : open.reduce((sum, tile) => sum + tile, 0);
 }
 
-function plainName({ name, level, deleted, held_for }) {
+function plainName({ player, name, level, deleted, held_for }) {
   if (deleted) return t("Deleted player");
   if (level) return `${name} (${{ easy: t("easy"), normal: t("normal"), expert: t("expert") }[level]})`;
-  return name ?? held_for?.name ?? t("Free seat");
+  return held_for ? shownName(held_for) : (shownName({ id: player, name }) ?? t("Free seat"));
 }
 
 /** A seat's name, and a tag if another seat has that name too. */
 export function labelOf(match, number) {
   const seat = match.seats.find((seat) => seat.seat === number);
   if (!seat || (seat.kind === "open" && !seat.held_for)) return { name: t("Free seat"), tag: "" };
-  const [name, id] = [plainName(seat), seat.deleted ? null : (seat.player ?? seat.held_for?.id)];
+  const name = plainName(seat);
   const namesakes = match.seats.filter((other) => plainName(other).toLowerCase() === name.toLowerCase());
   if (namesakes.length === 1) return { name, tag: "" };
-  return { name, tag: id ? handleOf({ id, username: null }) : `#${namesakes.indexOf(seat) + 1}` };
+  const handle = seat.player && !seat.deleted && handleOf({ id: seat.player, username: seat.username });
+  return { name, tag: handle || `#${namesakes.indexOf(seat) + 1}` };
 }
 
 export function nameOf(match, number) {

@@ -1,5 +1,6 @@
 // Everyone's score, in one line above the box.
 
+import { seatAvatar } from "../avatars.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { labelOf, scoreOf } from "../scene.js";
@@ -23,18 +24,20 @@ export class Scores {
   }
 }
 
-function chip(match, scene, { seat: number, player }, hasWon) {
+function chip(match, scene, seat, hasWon) {
+  const { seat: number, player } = seat;
   const [{ open, score, wins, resigned }, { name, tag }] = [scene.seats[number], labelOf(match, number)];
   const [solo, needed] = [match.seats.length === 1, match.rules.wins_needed];
   const isOut = resigned && !solo;
   const isRunning = number === scene.seat && score === null && !resigned;
   const points = score ?? (isRunning || solo ? scoreOf(match, open) : "–");
   const isLong = points > 99_999;
-  const isMe = tag && player && player === api.session?.player.id;
+  const isMe = !solo && player && player === api.session?.player.id;
   return h(
     hasWon ? "li.won" : "li",
     { "aria-current": number === scene.seat && "true" },
-    h("span.who", {}, h("bdi", {}, name), tag && h("span", {}, isMe ? t("(you)") : tag)),
+    seatAvatar(seat),
+    h("span.who", {}, isMe && h("b", {}, t("You")), h("bdi", {}, name), !isMe && tag && h("span", {}, tag)),
     h(
       "span.points",
       {},

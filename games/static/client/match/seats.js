@@ -1,5 +1,6 @@
 // Who is in a match: their tiles, whether they are here, and the way to their profile, Report and Block.
 
+import { seatAvatar } from "../avatars.js";
 import { fill, h, setText } from "../dom.js";
 import { t } from "../i18n.js";
 import { playerMenu } from "../people.js";
@@ -16,7 +17,10 @@ export class Seats {
   draw(match, scene, { online, spectators }, ratings) {
     const me = api.session?.player.id;
     // The links and buttons stay from move to move, or they would lose the focus.
-    const people = JSON.stringify([me, match.seats.map((seat) => [nameOf(match, seat.seat), personAt(match, seat)])]);
+    const people = JSON.stringify([
+      me,
+      match.seats.map((seat) => [nameOf(match, seat.seat), personAt(match, seat), seat.avatar]),
+    ]);
     if (people !== this.#shownFor) {
       fill(
         this.#list,
@@ -58,7 +62,7 @@ function row(match, seat) {
   return h(
     "li",
     {},
-    h("span.name", {}, linked, h("small")),
+    h("span.name", {}, seatAvatar(seat), linked, h("small")),
     h("span.mini", { role: "img" }),
     person && playerMenu(person, match.id),
   );

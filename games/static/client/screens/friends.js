@@ -33,7 +33,7 @@ export async function friends(main, signal) {
     return h(
       "li",
       { "data-row": player.id },
-      h("div.who", {}, playerLink(player), h("small", {}, isMe ? t("This is you.") : standing(relation))),
+      h("div.who", {}, playerLink(player, player.name), h("small", {}, isMe ? t("This is you.") : standing(relation))),
       playerMenu(player),
       !isMe && h("div.actions", {}, actions),
     );

@@ -25,9 +25,9 @@ def test_the_header_counts_notices_follows_a_rename_and_is_easy_to_tap(site, vis
     expect(page.get_by_role("link", name="Inbox")).to_have_text("Inbox")
     ok(bia.request("PUT", f"/me/friends/{ana.id}")), ok(ana.patch("/me", {"name": "Aninha"}))
     expect(page.get_by_role("link", name="Inbox")).to_have_text("Inbox 1")
-    page.get_by_role("link", name="Leaderboards").click()
+    page.get_by_role("link", name="Ranks").click()
     expect(page.get_by_role("link", name="Aninha")).to_be_visible()
-    for link in page.locator("header a, footer a").all():
+    for link in page.locator("header a, .tab-bar a, footer a").all():
         assert min(link.bounding_box()[side] for side in ("width", "height")) >= 44
     assert_sound(page)
 
@@ -84,7 +84,31 @@ def test_a_screen_that_was_opened_offline_appears_when_the_connection_is_back(si
 
 def test_back_leaves_a_screen_whose_link_was_tapped_twice(visit):
     page = visit()
-    page.get_by_role("link", name="Leaderboards").click(click_count=2)
+    page.get_by_role("link", name="Ranks").click(click_count=2)
     expect(page).to_have_url("/leaderboards")
     page.go_back()
     expect(page).to_have_url("/")
+
+
+def test_an_outage_has_one_banner(site, visit):
+    ana = site.api.guest()
+    page = visit(f"/matches/{ana.create()['id']}", player=ana)
+    expect(page.get_by_role("button", name="Hint")).to_be_visible()
+    site.stop()
+    expect(page.locator(".alerts p:visible")).to_have_text(["Connection lost. Trying again…"])
+    press(page, "Hint")
+    expect(page.locator(".alerts p:visible")).to_have_text(["The server cannot be reached."])
+    site.start()
+    expect(page.locator(".alerts p:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_a_phone_shows_a_whole_name_the_ways_to_play_and_the_tab_bar(site, visit, width):
+    player = site.api.guest("Visitante 5724")
+    page = visit(player=player, viewport=PHONE | {"width": width})
+    name = page.locator("header bdi")
+    expect(name).to_be_in_viewport(ratio=1)
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    for part in (page.get_by_role("button", name="Find an opponent"), page.locator(".tab-bar")):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(page.locator(".tab-bar [aria-current]")).to_have_text("Play")

@@ -1,7 +1,8 @@
-// What is around every screen: the header, the messages that concern all screens, and the footer.
+// What is around every screen: the header, the tab bar, the messages that concern all screens, and the footer.
 
 import { keptGuests } from "./account/kept-guests.js";
-import { button, h } from "./dom.js";
+import { avatar } from "./avatars.js";
+import { button, h, icon } from "./dom.js";
 import { game, language, languages, moment, nameOfLanguage, shareLanguage, t } from "./i18n.js";
 import { installButton } from "./install.js";
 import { redraw, showAgain } from "./redraw.js";
@@ -10,9 +11,10 @@ import { store } from "./store.js";
 
 export function startFrame() {
   store.on(["path", "session", "me", "unread"], drawHeader);
-  store.on(["path", "me", "app", "ban"], drawMessages);
+  store.on(["path"], drawTabs);
+  store.on(["path", "session", "me", "app", "ban", "minute"], drawMessages);
   store.on(["app", "install"], drawFooter);
-  for (const change of ["lost", "back"]) connection.addEventListener(change, drawConnection);
+  for (const change of ["lost", "back", "socket"]) connection.addEventListener(change, drawConnection);
   drawFooter();
 }
 
@@ -25,27 +27,34 @@ function accountPath() {
   return pathname === "/" ? "/account" : `/account?${new URLSearchParams({ next: pathname + search })}`;
 }
 
+const isAt = (...paths) => paths.some((path) => location.pathname.split("/")[1] === path.slice(1)) && "page";
+
 function drawHeader() {
-  const link = (href, ...text) =>
-    h("a", { href, "aria-current": location.pathname === href.split("?")[0] && "page" }, text);
+  const player = api.session?.player;
   const count = store.unread > 0 && h("b.count", {}, store.unread > 99 ? "99+" : store.unread);
+  const inbox = [icon("inbox"), h("span.unseen", {}, t("Inbox")), " ", count];
+  const me = player ? [avatar(player), h("bdi", {}, player.name)] : t("Sign in");
   drawIn(
     "header",
     h("a.brand", { href: "/" }, h("img", { src: "/static/accounts/icon.svg", alt: "" }), h("span", {}, game)),
     h(
-      "nav.sections",
-      { "aria-label": t("Sections") },
-      link("/daily", t("Daily")),
-      link("/friends", t("Friends")),
-      link("/history", t("History")),
-      link("/leaderboards", t("Leaderboards")),
-    ),
-    h(
       "nav.mine",
       { "aria-label": t("Mine") },
-      api.session && link("/inbox", t("Inbox"), " ", count),
-      link(accountPath(), h("bdi", {}, api.session ? api.session.player.name : t("Sign in"))),
+      player && h("a.bell", { href: "/inbox", "aria-current": isAt("/inbox") }, inbox),
+      h("a", { href: accountPath(), "aria-current": isAt("/account") }, me),
     ),
+  );
+}
+
+function drawTabs() {
+  const tab = (name, label, ...paths) => h("a", { href: paths[0], "aria-current": isAt(...paths) }, icon(name), label);
+  drawIn(
+    ".tab-bar",
+    tab("play", t("Play"), "/"),
+    tab("daily", t("Daily"), "/daily"),
+    tab("friends", t("Friends"), "/friends"),
+    tab("history", t("History"), "/history"),
+    tab("leaderboards", t("Ranks"), "/leaderboards"),
   );
 }
 
@@ -54,16 +63,18 @@ function drawMessages() {
     signedOut.accept();
     showAgain();
   }
+  const notice = store.app?.notice;
   drawIn(
     "#messages",
-    store.app?.notice && h("p.message", {}, store.app.notice.text),
+    notice && !(api.now() >= Date.parse(notice.until)) && h("p.message", {}, notice.text),
     store.ban && banMessage(store.ban),
-    keptGuests().length > 0 && toAccount(t("Your matches as a guest are not in this account yet.")),
+    keptGuests().length > 0 && toAccount(t("What you played as a guest is not in this account yet.")),
     signedOut.is() &&
       h(
         "div.message",
         {},
         h("p", {}, t("This device was signed out. Sign in again, or go on as a new guest.")),
+        h("p", {}, t("Your unfinished matches go on, and you can lose one if its clock runs out.")),
         h(
           "p.actions",
           {},
@@ -88,8 +99,11 @@ function banMessage({ reason = "", until = null }) {
   return toAccount(text) || h("p.message", {}, text);
 }
 
+/** An outage has this one banner. While a failed call says the same, the style sheet hides it. */
 function drawConnection() {
-  drawIn("#connection", connection.lost && h("p", {}, t("No connection to the server.")));
+  const words = connection.socketLost ? t("Connection lost. Trying again…") : t("No connection to the server.");
+  drawIn("#connection", (connection.lost || connection.socketLost) && h("p", {}, words));
+  if (!connection.lost) document.querySelector("#problem .unreachable")?.remove();
 }
 
 function drawFooter() {

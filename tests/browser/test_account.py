@@ -166,6 +166,7 @@ def test_a_guests_matches_outlast_a_failed_merge_a_cut_off_one_and_a_reload(site
 
 def test_declining_merges_nothing_and_signing_in_leads_to_no_other_site(site, visit):
     guest, _ = site.api.guest(), site.api.register("decliner")
+    guest.create()
     page = visit("/account?next=//localhost:1/", player=guest)
     sign_in(page, "decliner")
     press(page, "No, thanks")
@@ -241,3 +242,48 @@ def test_the_servers_pages_follow_the_clients_language_switch(visit):
     for path, words in {"/nowhere": "Não há nada aqui", "/account/delete": "Excluir minha conta"}.items():
         page.goto(path)
         expect(page.get_by_text(words)).to_be_visible()
+
+
+def test_an_unconfirmed_address_is_mentioned_at_every_step(site, visit):
+    page, warning = visit("/account", viewport=PHONE), "only your username, unsure, signs you in"
+    page.get_by_label("Username", exact=True).fill("unsure")
+    page.get_by_label("Choose a password").fill(PASSWORD)
+    page.get_by_label("Email (optional)").fill("unsure@example.org")
+    press(page, "Register")
+    expect(page.get_by_role("dialog", name="Confirm your address")).to_contain_text(warning)
+    page.goto("/account"), press(page, "Sign out")
+    expect(page.get_by_role("dialog")).to_contain_text(warning)
+    press(page.get_by_role("dialog"), "Sign out")
+    page.get_by_role("link", name="Sign in").click()
+    sign_in(page, "unsure@example.org")
+    expect(page.get_by_role("alert")).to_contain_text("Your username works")
+    page.get_by_text("Forgot your password?").click()
+    page.get_by_label("Email", exact=True).fill("unsure@example.org")
+    press(page, "Send a link")
+    expect(page.get_by_text("Then the address may not be confirmed.")).to_be_visible()
+    assert_sound(page)
+
+
+def test_a_guest_with_nothing_to_bring_gets_no_offer(site, visit):
+    site.api.register("empty-handed")
+    page = visit("/account", player=site.api.guest())
+    sign_in(page, "empty-handed")
+    expect(page).to_have_url("/")
+    assert "guest:" not in page.evaluate("Object.keys(localStorage).join()")
+
+
+def test_the_offer_warns_of_a_shared_match_and_waits_for_its_own_account(site, visit):
+    guest, owner, _ = site.api.guest("Visitor"), site.api.register("first-owner"), site.api.register("next-person")
+    guest.against(owner)
+    page = visit("/account", player=guest)
+    for username, is_offered in (("first-owner", True), ("next-person", False), ("first-owner", True)):
+        sign_in(page, username)
+        expect(page.locator("header")).to_contain_text(username)
+        page.locator("header").get_by_role("link", name=username).click()
+        expect(page.get_by_role("heading", name="Your profile")).to_be_visible()
+        expect(page.get_by_text("Visitor has 1 unfinished match against this account")).to_be_visible(
+            visible=is_offered
+        )
+        expect(page.get_by_role("button", name="Bring them along")).to_be_visible(visible=is_offered)
+        press(page, "Sign out")
+        page.get_by_role("link", name="Sign in").click()

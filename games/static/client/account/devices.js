@@ -62,6 +62,6 @@ export function devices(first, signal) {
     );
   }
   draw(first);
-  store.on(["refresh", "push"], () => read().catch(() => null), signal);
+  store.on(["refresh", "push", "me"], () => read().catch(() => null), signal);
   return card(t("Devices"), list);
 }

@@ -7,13 +7,22 @@ import { redraw } from "../redraw.js";
 import { store } from "../store.js";
 import { folded, followMe, save, secret, submit } from "./controls.js";
 
+export const supportLink = ({ links }) =>
+  links.support && [" ", h("a.roomy", { href: links.support, target: "_blank" }, t("Contact support"))];
+
 /** In place of a form that would ask for a mail. */
-export const noMail = ({ links }) =>
+export const noMail = (app) =>
   h(
     "p.muted",
     {},
     t("This site sends no mail, so a forgotten password cannot be replaced by a link."),
-    links.support && [" ", h("a.roomy", { href: links.support, target: "_blank" }, t("Contact support"))],
+    supportLink(app),
+  );
+
+export const untilConfirmed = (username) =>
+  t(
+    "Until you confirm your address, only your username, {username}, signs you in, and a forgotten password cannot be replaced.",
+    { username },
   );
 
 export function email(app, signal) {

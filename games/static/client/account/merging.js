@@ -9,9 +9,9 @@ import { askingCard, secret, submit } from "./controls.js";
 import { forgetGuest, keptGuests } from "./kept-guests.js";
 import { goOn } from "./sign-in.js";
 
-export const mergeOffers = () => keptGuests().map(offer);
+export const mergeOffers = (signal) => keptGuests().map((guest) => offer(guest, signal));
 
-function offer(guest) {
+function offer(guest, signal) {
   async function bring({ password }) {
     const answer = await api.post("/me/merge", { body: { token: guest.token, password } }).catch((problem) => {
       if (!problem.body?.errors?.token) throw problem;
@@ -47,10 +47,30 @@ function offer(guest) {
       {},
       t("You played here as the guest {name}. Those matches, statistics and friends can join this account.", guest),
     ),
+    warning(guest, signal),
     form(
       bring,
       guest.has_password && secret(t("The guest's password"), "off"),
       h("div.actions", {}, submit(t("Bring them along")), button(t("No, thanks"), leave)),
     ),
   );
+}
+
+/** Nobody can have two seats, so the guest gives up each match that it shares with the account. */
+function warning(guest, signal) {
+  const element = h("p.error");
+  function draw() {
+    const isIn = ({ host, seats }) => host === guest.id || seats.some(({ player }) => player === guest.id);
+    const shared = [...store.matches.values()].filter(isIn);
+    element.hidden = !shared.length;
+    element.textContent = plural(
+      "{name} has {count} unfinished match against this account, and will resign or leave it.",
+      "{name} has {count} unfinished matches against this account, and will resign or leave them.",
+      shared.length,
+      guest,
+    );
+  }
+  store.on(["matches"], draw, signal);
+  draw();
+  return element;
 }

@@ -13,11 +13,11 @@ export function notifications(app, signal) {
     [t("Your turn"), ["your_turn"]],
     [t("A match starts"), ["match_started"]],
     [t("Your time is running out"), ["clock_low"]],
-    [t("A match ends"), ["match_finished"]],
+    [t("A match ends"), ["match_finished", "match_cancelled"]],
     [t("Challenges and rematches"), ["challenge", "challenge_declined"]],
     [t("Friend requests"), ["friend_request", "friend_accepted"]],
     [t("A tournament ends"), ["contest_ended"]],
-    [t("Messages from the staff"), ["staff_message"]],
+    [t("Messages from the staff"), ["staff_message", "report_closed"]],
   ];
   const switches = kinds.map(([label, types]) => {
     const others = ({ muted }) => muted.filter((type) => !types.includes(type));

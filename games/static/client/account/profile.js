@@ -4,9 +4,12 @@ import { confirmed } from "../dialogs.js";
 import { button, card, field, form, h, setText } from "../dom.js";
 import { t } from "../i18n.js";
 import { showAgain } from "../redraw.js";
+import { amPlaying } from "../seating.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
+import { avatarPicker } from "./avatar-picker.js";
 import { askingCard, followMe, haveLeft, save, submit, usernameField } from "./controls.js";
+import { untilConfirmed } from "./email.js";
 import { termsLink } from "./sign-in.js";
 
 export function profile(signal) {
@@ -36,6 +39,7 @@ export function profile(signal) {
     is_guest ? t("You are a guest") : t("Your profile"),
     handle,
     form(rename, h("div.search", {}, name, submit(t("Save")))),
+    avatarPicker(signal),
     !is_guest && claim,
     h(
       "div.actions.wide",
@@ -48,13 +52,23 @@ export function profile(signal) {
 
 export function signOutButton() {
   return button(t("Sign out"), async () => {
-    const { has_password, username, confirmed_email } = store.me;
-    const warning = t("To sign in on this site again, you need a password, and a username or a confirmed address.");
-    const canReturn = has_password && (username || confirmed_email);
-    if (!canReturn && !(await confirmed(t("Sign out?"), warning, t("Sign out")))) return;
+    const warning = whatSigningOutRisks();
+    if (warning && !(await confirmed(t("Sign out?"), warning, t("Sign out")))) return;
     await api.post("/auth/logout");
     haveLeft();
   });
+}
+
+function whatSigningOutRisks() {
+  const { has_password, username, email, confirmed_email } = store.me;
+  const canReturn = has_password && (username || confirmed_email);
+  const risks = [
+    !canReturn && t("To sign in on this site again, you need a password, and a username or a confirmed address."),
+    canReturn && email && !confirmed_email && untilConfirmed(username),
+    [...store.matches.values()].some((match) => match.clock_seconds && amPlaying(match)) &&
+      t("Your unfinished matches go on, and you can lose one if its clock runs out."),
+  ];
+  return risks.filter(Boolean).join(" ");
 }
 
 /** For a member who has not accepted the present terms. */

@@ -1,5 +1,6 @@
 // Register, and sign in.
 
+import { tell } from "../dialogs.js";
 import { card, field, form, go, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { showAgain } from "../redraw.js";
@@ -7,8 +8,8 @@ import { api } from "../server.js";
 import { store } from "../store.js";
 import { folded, secret, submit, usernameField } from "./controls.js";
 import { deviceName } from "./devices.js";
-import { noMail } from "./email.js";
-import { keepGuest, keptGuests } from "./kept-guests.js";
+import { noMail, supportLink, untilConfirmed } from "./email.js";
+import { forgetGuest, keepGuest, keptGuests } from "./kept-guests.js";
 
 /** To the screen that sent the player here by `?next=`. While a guest's matches are on offer, the screen stays. */
 export function goOn() {
@@ -24,6 +25,11 @@ export function register(app) {
     // If this is lost, the account screen asks again.
     if (app.terms_version) await api.patch("/me", { body: { accepted_terms: app.terms_version } }).catch(() => null);
     goOn();
+    if (email)
+      await tell(
+        t("Confirm your address"),
+        `${t("We have sent a link to {email}.", { email })} ${untilConfirmed(username)}`,
+      );
   }
   return card(
     t("Make an account"),
@@ -39,7 +45,7 @@ export function register(app) {
       usernameField(t("Username")),
       secret(t("Choose a password"), "new-password"),
       app.mail
-        ? field(t("Email (optional, for a forgotten password)"), {
+        ? field(t("Email (optional). Once confirmed, it can replace a forgotten password"), {
             name: "email",
             type: "email",
             autocomplete: "email",
@@ -60,18 +66,25 @@ export const termsLink = ({ links }) =>
 
 export function signIn(app) {
   async function send({ login, password }) {
-    // Before the call, whose answer replaces the guest's token.
-    if (store.me?.is_guest) keepGuest(api.session.token, store.me);
-    await api.post("/auth/login", { body: { login, password, device_name: deviceName() } });
+    if (store.me?.is_guest) await keepGuest(store.me);
+    await api.post("/auth/login", { body: { login, password, device_name: deviceName() } }).catch((problem) => {
+      if (api.session?.player.is_guest) forgetGuest(api.session.player);
+      throw problem;
+    });
     goOn();
   }
   async function reset({ email }) {
     await api.post("/auth/password-reset", { body: { email } });
+    unconfirmed.hidden = false;
     return t("If that address is confirmed here, a link is on its way.");
   }
+  const advice = t(
+    "No mail? Then the address may not be confirmed. Open the link in our first mail, and ask again. Or sign in with your username, and have that mail sent again.",
+  );
+  const unconfirmed = h("p.muted", { hidden: true }, advice, supportLink(app));
   return card(
     t("Sign in"),
-    api.session && h("p.muted", {}, t("Already have an account? You can bring this guest's matches along.")),
+    api.session && h("p.muted", {}, t("Already have an account? You can bring along what you have played as a guest.")),
     form(
       send,
       usernameField(t("Username or email"), "login"),
@@ -83,6 +96,7 @@ export function signIn(app) {
       app.mail
         ? form(reset, field(t("Email"), { name: "email", type: "email", required: true }), submit(t("Send a link"), ""))
         : noMail(app),
+      unconfirmed,
     ),
   );
 }

@@ -9,6 +9,7 @@ import { challenges, notifications } from "../account/preferences.js";
 import { profile, signOutButton, terms } from "../account/profile.js";
 import { register, signIn } from "../account/sign-in.js";
 import { card, fill, h } from "../dom.js";
+import { feelSwitches } from "../feel/settings.js";
 import { t } from "../i18n.js";
 import { showAgainForAnother } from "../redraw.js";
 import { api } from "../server.js";
@@ -26,10 +27,11 @@ export async function account(main, signal) {
 
   const draw = (first, second, above = null) =>
     fill(main, h("h1", {}, t("Account")), above, h("div.grid.account", {}, h("div", {}, first), h("div", {}, second)));
-  if (!me) return draw(signIn(app), register(app));
+  const feel = card(t("On this device"), feelSwitches(signal));
+  if (!me) return draw(signIn(app), [register(app), feel]);
   if (firstDevices === "banned") return draw(banned(me), data());
-  const preferences = [notifications(app, signal), challenges(signal)];
-  const above = [mergeOffers(), terms(app)];
+  const preferences = [feel, notifications(app, signal), challenges(signal)];
+  const above = [mergeOffers(signal), terms(app)];
   if (me.is_guest) return draw([profile(signal), register(app), signIn(app)], [preferences, data()], above);
   draw(
     [profile(signal), email(app, signal), preferences],

@@ -35,6 +35,8 @@ def visit(browser, site):
         if player:
             session = json.dumps({"token": player.token, "player": player.get("/me").json()})
             context.add_init_script(f"localStorage.session ??= {json.dumps(session)}")
+            # Most tests' guests have no name, and have been asked for one already.
+            context.add_init_script(f"localStorage['asked-for-a-name'] ??= '{json.dumps([player.id])}'")
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))

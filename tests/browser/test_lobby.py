@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.challenges import challenge, finished
 from tests.support.client import ME, OPEN, ok
-from tests.support.pages import PHONE, assert_sound, match_of, press
+from tests.support.pages import PHONE, assert_sound, give_name, match_of, press, set_hidden
 
 pytestmark = pytest.mark.services
 
@@ -90,7 +90,6 @@ def test_an_invite_names_the_terms_and_still_leads_somewhere_after_the_start(sit
     expect(late.get_by_role("button", name="More about Ana")).to_be_visible()
     assert_sound(late)
     ok(bia.post(f"/invites/{code}/join"))
-    press(late, "Take a seat")
     expect(late.get_by_role("heading", name="This match has already started")).to_be_visible()
     late.get_by_role("link", name="Just watch").click()
     assert match_of(late)["id"] == match["id"]
@@ -112,3 +111,67 @@ def test_a_match_that_starts_with_a_clock_is_told_on_any_screen(site, visit, clo
     page.go_back()
     expect(page.get_by_role("heading", level=1, name="Leaderboards")).to_be_visible()
     expect(banner).to_be_visible(visible=clock == 240)
+
+
+@pytest.mark.parametrize("going", ["elsewhere", "hidden", "closed"])
+def test_a_rematch_with_a_short_clock_says_to_stay_and_is_withdrawn_by_going(site, visit, going):
+    ana, bia = site.api.guest("Ana"), site.api.guest("Bia")
+    path = f"/matches/{finished(ana, bia, clock_seconds=30)['id']}"
+    hers, his = visit(path, player=ana, viewport=PHONE), visit(path, player=bia)
+    press(hers, "Rematch")
+    expect(hers.get_by_text("Stay on this page")).to_be_visible()
+    expect(his.get_by_text("Ana wants a rematch.")).to_be_visible()
+    assert "need not wait" not in hers.content()
+    {
+        "elsewhere": hers.get_by_role("link", name="History").click,
+        "hidden": lambda: set_hidden(hers, True),
+        "closed": lambda: hers.close(run_before_unload=True),
+    }[going]()
+    expect(his.get_by_text("The rematch was called off.")).to_be_visible()
+    if going == "hidden":
+        set_hidden(hers, False), press(hers, "Offer it again"), press(his, "Join the rematch")
+        expect(hers.get_by_role("timer")).to_contain_text("00:")
+
+
+def test_an_offer_with_a_long_clock_and_a_table_with_a_link_outlast_going(site, visit):
+    ana = site.api.guest()
+    slow, table = challenge(ana, site.api.guest(), clock_seconds=3600), ana.create(ME, OPEN, clock_seconds=30)
+    for match, advice in ((slow, "You need not wait on this page."), (table, "your clock runs even if you are away")):
+        page = visit(f"/matches/{match['id']}", player=ana)
+        expect(page.get_by_text(advice)).to_be_visible()
+        set_hidden(page, True)
+        page.get_by_role("link", name="History").click()
+        expect(page.locator(".match-row")).to_have_count(2)
+        assert ana.fetch(match)["status"] == "waiting"
+
+
+def test_whoever_came_just_to_watch_can_take_a_seat_and_is_asked_for_a_name(site, visit):
+    ana = site.api.guest("Ana")
+    match = ana.create(ME, OPEN)
+    page = visit(f"/invites/{ana.code(match)}", viewport=PHONE)
+    page.get_by_role("link", name="Just watch").click()
+    press(page, "Take a seat"), press(page, "Cancel")
+    assert page.evaluate("localStorage.session") is None
+    press(page, "Take a seat"), give_name(page, "Admin")
+    expect(page.get_by_role("dialog").get_by_role("alert")).not_to_be_empty()
+    assert_sound(page)
+    give_name(page, "Bia")
+    expect(page.locator(".scores .who")).to_have_text(["Ana", "YouBia"])
+
+
+def test_a_guest_who_began_alone_is_asked_for_a_name_once(site, visit):
+    page = visit()
+    press(page, "Play alone"), match_of(page), page.go_back()
+    press(page, "Make an invite link"), give_name(page), match_of(page), page.go_back()
+    press(page, "Make an invite link")
+    expect(page.get_by_label("Send this link")).to_be_visible()
+
+
+def test_a_match_on_one_device_gets_no_clock(site, visit):
+    page = visit(player=(ana := site.api.guest()))
+    page.get_by_text("Variants and options").click()
+    page.get_by_label("Clock").select_option("15")
+    expect(page.get_by_text("no clock on one device")).to_be_visible()
+    page.get_by_label("Everyone's names").fill("Bia, Caio")
+    press(page, "Play together")
+    assert ana.fetch(match_of(page))["clock_seconds"] is None

@@ -6,15 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import ok
-from tests.support.pages import PHONE, assert_sound, match_of, press
+from tests.support.pages import PHONE, assert_sound, match_of, press, set_hidden
 from tests.support.programs import eventually
 
 pytestmark = pytest.mark.services
-
-SHOW = """(hidden) => {
-    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-}"""
 
 
 @pytest.fixture
@@ -91,19 +86,30 @@ def deafen(socket):
 def test_a_hidden_page_gives_up_the_seat_and_goes_on_only_after_a_short_absence(ana, visit):
     page = visit(player=ana)
     match = search(page)
-    for come_back in (lambda: page.evaluate(SHOW, False), page.reload):
-        page.evaluate(SHOW, True)
+    for come_back in (lambda: set_hidden(page, False), page.reload):
+        set_hidden(page, True)
         assert_left(ana, match)
         come_back()
         expect(page).not_to_have_url(re.compile(match["id"]))
         expect(page.get_by_text("Looking for an opponent")).to_be_visible()
         match = match_of(page)
 
-    page.evaluate(SHOW, True)
+    set_hidden(page, True)
     assert_left(ana, match)
     page.evaluate("const now = Date.now; Date.now = () => now() + 61_000")
     with page.expect_response(f"**/matches/{match['id']}"):
-        page.evaluate(SHOW, False)
+        set_hidden(page, False)
     expect(page.get_by_text("You were away")).to_be_visible()
     assert_sound(page)
     assert waiting(ana) == []
+
+
+def test_a_player_who_is_signed_out_during_the_match_is_told_that_it_goes_on(site, visit):
+    page = visit(player=(ana := site.api.guest()))
+    search(page)
+    match = (rival := site.api.guest()).quick()
+    expect(page.get_by_role("timer")).to_contain_text("00:")
+    ok(ana.post("/auth/logout"), 204)
+    expect(page.get_by_text("you can lose one if its clock runs out")).to_be_visible()
+    assert "lost nothing" not in page.content()
+    rival.do(match, "resign")

@@ -57,3 +57,26 @@ def assert_sound(page):
     page.evaluate((PROJECT / "tests/node/node_modules/axe-core/axe.min.js").read_text())
     violations = page.evaluate("axe.run({preload: false})")["violations"]
     assert [(page.url, found["id"], found["nodes"][0]["html"]) for found in violations] == []
+
+
+def give_name(page, name=""):
+    page.get_by_label("Your name (optional)").fill(name)
+    press(page.get_by_role("dialog"), "Go on")
+
+
+def set_hidden(page, hidden):
+    """As when the player changes to another app, or comes back."""
+    script = """(hidden) => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    page.evaluate(script, hidden)
+
+
+def copied(page, button):
+    page.evaluate(
+        "navigator.clipboard.writeText = async (text) => { window.copied = text; }; delete Navigator.prototype.share"
+    )
+    press(page, button)
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    return page.evaluate("window.copied")

@@ -1,6 +1,7 @@
 // Look for a quick match, but only while the player is looking at its page: it may start, and be rated, at any moment.
 
 import { go, isAtMatch, showProblem } from "./dom.js";
+import { giveUpSeat } from "./give-up.js";
 import { amSeated } from "./seating.js";
 import { api, command } from "./server.js";
 import { store } from "./store.js";
@@ -68,11 +69,9 @@ function forget() {
   search = null;
 }
 
-/** `keepalive` outlasts a closed tab. If the call is lost, the server frees the seat after 30 s of silence. */
+/** If the call is lost, the server frees the seat after 30 s of silence. */
 function giveUp(id) {
-  const headers = { Authorization: `Bearer ${api.session?.token}`, "Content-Type": "application/json" };
-  const request = { method: "POST", headers, body: "{}", keepalive: true, signal: AbortSignal.timeout(ASK_AGAIN_MS) };
-  leaving = fetch(`/api/v1/matches/${id}/leave`, request).catch(() => null);
+  leaving = giveUpSeat(id);
 }
 
 function stop() {

@@ -2,11 +2,14 @@
 
 import { confirmed, shareButton } from "../dialogs.js";
 import { button, card, field, fill, go, h, setText } from "../dom.js";
-import { bot, list, t } from "../i18n.js";
+import { bot, duration, t } from "../i18n.js";
+import { haveName } from "../introduction.js";
+import { shownName } from "../people.js";
 import { findOpponent, follow } from "../quick-search.js";
-import { amAwaited, amHost, amSeated, awaited, hasFreeSeat, termsOf } from "../seating.js";
+import { amAwaited, amHost, amSeated, awaited, awaitedNames, hasFreeSeat, hasShortClock, termsOf } from "../seating.js";
 import { api, command } from "../server.js";
 import { store } from "../store.js";
+import { followOffer, isShortOffer, wasWithdrawnHere } from "./short-offer.js";
 
 const LATEST_EVENTS = 200;
 
@@ -16,7 +19,8 @@ export class Lobby {
   element = h("div.lobby", {}, this.#news, this.#controls);
   #match;
   #shownFor;
-  #wasSeated = false;
+  /** The id of the player who has had a seat while this page was open. */
+  #sitter;
 
   constructor(onAnswer, signal) {
     this.onAnswer = onAnswer;
@@ -26,16 +30,29 @@ export class Lobby {
   draw(match) {
     const isNew = match.version !== this.#match?.version;
     this.#match = match;
-    this.#wasSeated ||= amSeated(match);
+    if (amSeated(match)) this.#sitter = api.session.player.id;
+    followOffer(match);
     if (match.quick) follow(match);
     else if (match.started_at) setText(this.#news, "");
     else if (isNew && match.version > 1) this.#tellNews(match).catch(() => null);
 
-    const roles = [amHost(match), amSeated(match), amAwaited(match)];
-    const state = JSON.stringify([match.status, roles, awaited(match), hasFreeSeat(match)]);
+    const roles = [amHost(match), amSeated(match), amAwaited(match), api.session?.player.id];
+    const state = JSON.stringify([match.status, roles, awaitedNames(match), hasFreeSeat(match)]);
     if (state === this.#shownFor) return;
     this.#shownFor = state;
-    fill(this.#controls, match.quick ? this.#search(match) : match.status === "waiting" && this.#waiting(match));
+    fill(this.#controls, this.#content(match));
+  }
+
+  #content(match) {
+    if (match.quick) return this.#search(match);
+    if (match.status === "waiting") return this.#waiting(match);
+    return (
+      match.status === "cancelled" &&
+      !match.started_at &&
+      awaited(match).length > 0 &&
+      wasWithdrawnHere(match) &&
+      offerAgain(match)
+    );
   }
 
   #search(match) {
@@ -44,30 +61,33 @@ export class Lobby {
       const hint = t("Looking for an opponent. Keep this page open: leaving it stops the search.");
       return isWaiting && card(t("Quick match"), termsOf(match), h("p", {}, hint), this.#hostActions(match));
     }
-    if (match.started_at && !this.#wasSeated) return null;
+    // A device that is signed out has not left: its player's match goes on.
+    const wasSeated = Boolean(this.#sitter) && this.#sitter === api.session?.player.id;
+    if (match.started_at && !wasSeated) return null;
     const again = () => findOpponent(match.seats.length, { replace: true });
     return card(
-      this.#wasSeated || !isWaiting ? t("The search has stopped") : t("Quick match"),
+      wasSeated || !isWaiting ? t("The search has stopped") : t("Quick match"),
       termsOf(match),
-      this.#wasSeated && h("p", {}, t("You were away, or left it on another device. You have lost nothing.")),
+      wasSeated && h("p", {}, t("You were away, or left it on another device. You have lost nothing.")),
       button(t("Find an opponent"), again, ".primary"),
     );
   }
 
   #waiting(match) {
-    const join = button(t("Take a seat"), () => this.#send("join"), ".primary");
+    const code = sessionStorage.getItem(`invite:${match.id}`);
+    const join = button(t("Take a seat"), () => this.#join(code), ".primary");
     if (amAwaited(match)) {
       const decline = button(t("Decline"), () => this.#quit("decline"));
       return card(t("A seat is held for you"), termsOf(match), h("div.actions", {}, join, decline));
     }
-    const names = list(awaited(match).map(({ name }) => name));
+    const names = awaitedNames(match);
     const isMember = amSeated(match) || amHost(match);
-    const mayJoin = !amSeated(match) && hasFreeSeat(match) && (amHost(match) || match.visibility === "public");
+    const mayJoin = !amSeated(match) && hasFreeSeat(match) && (amHost(match) || code || match.visibility === "public");
     return card(
       names ? t("Waiting for {names} to accept", { names }) : isMember ? t("Invite") : t("Rules"),
       termsOf(match),
       mayJoin && h("p", {}, join),
-      isMember && names && h("p.muted", {}, t("They have been told. You need not wait on this page.")),
+      isMember && advice(match),
       isMember && hasFreeSeat(match) && invitation(match),
       isMember && this.#hostActions(match),
     );
@@ -85,8 +105,15 @@ export class Lobby {
     );
   }
 
+  /** `code` is that of an invite from which the player came to watch. */
+  async #join(code) {
+    if (!(await haveName())) return;
+    if (code) this.onAnswer(await command("/invites/{code}/join", { path: { code } }));
+    else await this.#send("join");
+  }
+
   async #start(body) {
-    const names = list(awaited(this.#match).map(({ name }) => name));
+    const names = awaitedNames(this.#match);
     if (names || (!body && !otherPlayers(this.#match).length)) {
       const title = names ? t("Start without {names}?", { names }) : t("Nobody has joined yet");
       const effect = t("Nobody can join once the match has started.");
@@ -123,17 +150,56 @@ export class Lobby {
     const news = await Promise.all(declined.map(tellOfDecline));
     const [cause, end] = events.slice(-2);
     const wasLeft = end?.type === "match_cancelled" && end.data.reason === "left" && cause.type !== "seat_declined";
-    if (wasLeft && awaited(match).length) news.push(t("The offer was withdrawn."));
+    if (wasLeft && awaited(match).length && !wasWithdrawnHere(match)) news.push(t("The offer was withdrawn."));
     if (match.version === this.#match.version) setText(this.#news, news.join(" "));
   }
 }
 
 const otherPlayers = ({ seats }) => seats.filter(({ player }) => player && player !== api.session?.player.id);
 
+function advice(match) {
+  if (isShortOffer(match)) {
+    return h(
+      "p.stay",
+      {},
+      t("Stay on this page: your clock can start at any moment. If you leave, your seat is given up."),
+    );
+  }
+  if (hasShortClock(match)) {
+    return h(
+      "p.stay",
+      {},
+      t("Stay close: the match starts when the last seat is taken, and your clock runs even if you are away."),
+    );
+  }
+  const told = awaited(match).length > 0 && t("They have been told. You need not wait on this page.");
+  const clock =
+    match.clock_seconds && t("Once it starts, you have {time} for each move.", { time: duration(match.clock_seconds) });
+  return told && h("p.muted", {}, told, " ", clock);
+}
+
+function offerAgain(match) {
+  async function again() {
+    if (!match.rematch_of) return go(`/new?for=${awaited(match)[0].id}`, { replace: true });
+    const offer = await command("/matches/{id}/rematch", { path: { id: match.rematch_of } });
+    go(`/matches/${offer.match.id}`, { replace: true });
+  }
+  return h(
+    "div.card",
+    {},
+    h(
+      "p",
+      {},
+      t("You left this page, so the offer was withdrawn before your clock could start. You have lost nothing."),
+    ),
+    button(t("Offer it again"), again, ".primary"),
+  );
+}
+
 async function tellOfDecline(id) {
   if (id === api.session?.player.id) return t("You declined.");
   return api.get("/players/{id}", { path: { id } }).then(
-    (player) => t("{name} declined.", player),
+    (player) => t("{name} declined.", { name: shownName(player) }),
     () => t("A player declined."),
   );
 }

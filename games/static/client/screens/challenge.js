@@ -3,6 +3,7 @@
 import { fill, form, go, h } from "../dom.js";
 import { optionFields, optionsIn, remembered } from "../home/match-options.js";
 import { t } from "../i18n.js";
+import { haveName } from "../introduction.js";
 import { playerLink, playerMenu } from "../people.js";
 import { api, command, unlessMissing } from "../server.js";
 
@@ -15,6 +16,7 @@ export async function challenge(main, _signal) {
   const refusal = h("div", { role: "alert" });
   async function send(fields) {
     fill(refusal);
+    if (!(await haveName())) return;
     const seats = /** @type {const} */ ([{ kind: "me" }, { kind: "open", for: id }]);
     try {
       const { match } = await command("/matches", { body: { seats: [...seats], ...optionsIn(fields) } });

@@ -6,7 +6,17 @@ from playwright.sync_api import expect
 from tests.support import client
 from tests.support.challenges import challenge
 from tests.support.client import ME, OPEN, PASSWORD, ok
-from tests.support.pages import assert_sound, is_over, match_of, play_out, press, resign, step, wait_for_a_change
+from tests.support.pages import (
+    assert_sound,
+    give_name,
+    is_over,
+    match_of,
+    play_out,
+    press,
+    resign,
+    step,
+    wait_for_a_change,
+)
 from tests.support.programs import eventually, until
 
 pytestmark = pytest.mark.services
@@ -18,9 +28,9 @@ def moves(page):
 
 def test_two_play_by_invite_while_a_third_watches_and_the_server_restarts(site, visit):
     host = visit()
-    press(host, "Make an invite link")
+    press(host, "Make an invite link"), give_name(host, "Host")
     guest = visit(host.get_by_label("Send this link").input_value())
-    press(guest, "Take a seat")
+    press(guest, "Take a seat"), give_name(guest)
     watcher = visit(f"/matches/{match_of(guest)['id']}")
     expect(host.get_by_text("Watching: 1")).to_be_visible()
     eventually(lambda: step(host))
@@ -122,7 +132,7 @@ def test_members_meet_in_a_quick_match_and_reach_the_history_and_the_boards(site
     expect(ana.locator(".status")).to_have_text("ana wins.")
     ana.get_by_role("link", name="History").click()
     expect(ana.get_by_text("ana wins.")).to_be_visible()
-    ana.get_by_role("link", name="Leaderboards").click()
+    ana.get_by_role("link", name="Ranks").click()
     expect(ana.get_by_text("Your rank: 1")).to_be_visible()
 
     bia.get_by_role("link", name="bia").click()
@@ -138,10 +148,9 @@ def test_members_meet_in_a_quick_match_and_reach_the_history_and_the_boards(site
 
 def test_the_client_speaks_portuguese(visit):
     page = visit("/invites/NOTACODE", locale="pt-BR")
-    expect(page.get_by_text("Não há nada aqui")).to_be_visible()
-    expect(page).to_have_title("Não deu certo · Feche a Caixa")
+    expect(page).to_have_title("Este convite não funciona · Feche a Caixa")
     press(page, "English")
-    expect(page.get_by_text("There is nothing here")).to_be_visible()
+    expect(page.get_by_text("This invite does not work")).to_be_visible()
 
 
 @pytest.mark.parametrize("width", [360, 1200])

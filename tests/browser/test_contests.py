@@ -1,4 +1,4 @@
-"""The daily box, tournaments and practice, on a phone."""
+"""The daily box and tournaments, on a phone."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -6,20 +6,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.client import befriend, ok
-from tests.support.contests import begin, host, last_option, play_all, play_board, read, resigning
-from tests.support.pages import PHONE, assert_sound, match_of, press
+from tests.support.client import befriend
+from tests.support.contests import begin, host, play_all, play_board, read, resigning
+from tests.support.pages import PHONE, assert_sound, copied, give_name, match_of, press
 
 pytestmark = pytest.mark.services
-
-
-def copied(page, button):
-    page.evaluate(
-        "navigator.clipboard.writeText = async (text) => { window.copied = text; }; delete Navigator.prototype.share"
-    )
-    press(page, button)
-    expect(page.get_by_text("Copied.")).to_be_visible()
-    return page.evaluate("window.copied")
 
 
 def test_the_daily_box_from_the_first_board_to_sharing_the_result(site, visit):
@@ -45,9 +36,11 @@ def test_the_daily_box_from_the_first_board_to_sharing_the_result(site, visit):
 
     press(page, "Friends")
     expect(page.locator(".standings li")).to_have_count(2)
-    expect(page.locator(".standings li").last).to_contain_text(f"Ana #{friend.id[-4:]}33.99 lost · 1 of 3 boards45")
+    expect(page.locator(".standings li").last).to_contain_text(
+        f"Ana #{friend.id[-4:]}choices cost 33.99 · 1 of 3 boards45"
+    )
     page.reload()
-    expect(page.get_by_role("button", name="Friends")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("button", name="Friends", exact=True)).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_role("button", name="More about Ana")).to_be_visible()
     assert_sound(page)
 
@@ -58,13 +51,13 @@ def test_a_visitor_makes_a_tournament_and_a_friend_opens_its_link(site, visit):
     page.get_by_text("Variants").click()
     page.get_by_label("Tiles", exact=False).first.select_option("12")
     assert_sound(page)
-    press(page, "Make it")
+    press(page, "Make it"), give_name(page, "Host")
     expect(page.get_by_text("5 boards · 0 players · 12 tiles")).to_be_visible()
     other = visit(copied(page, "Invite friends"), viewport=PHONE, locale="pt-BR")
     expect(other.get_by_role("heading", name="<b>Friday</b>")).to_be_visible()
     expect(other.get_by_role("button", name="Jogar o tabuleiro 1 de 5")).to_be_visible()
     page.get_by_role("link", name="Tournaments").click()
-    expect(page.get_by_role("link", name="<b>Friday</b>")).to_contain_text("Ends in 6 days")
+    expect(page.get_by_role("link", name="<b>Friday</b>")).to_contain_text("Ends in 7 days")
 
 
 def test_a_contest_that_ends_while_it_is_shown_offers_no_board(site, visit):
@@ -75,25 +68,3 @@ def test_a_contest_that_ends_while_it_is_shown_offers_no_board(site, visit):
     page.goto(f"/contests/{contest['id']}")
     expect(page.get_by_text("This contest is over.")).to_be_visible()
     expect(page.get_by_role("button", name="board")).to_have_count(0)
-
-
-def test_practice_asks_my_worst_decision_again(site, visit):
-    ana = site.api.guest()
-    page = visit("/practice", player=ana, viewport=PHONE)
-    expect(page.get_by_text("No mistakes to practise.")).to_be_visible()
-    while not (mistakes := ok(ana.get("/me/mistakes"))["results"]):
-        match = ana.create()
-        while match["turn"]:
-            match = last_option(ana, match)
-    page.reload()
-    for number, mistake in enumerate(mistakes):
-        expect(page.get_by_role("heading", name=f"Position {number + 1} of {len(mistakes)}")).to_be_visible()
-        move = mistake["chosen" if number else "best"]
-        press(
-            page, " + ".join(map(str, move["tiles"])) if "tiles" in move else ["one die", "two dice"][move["dice"] - 1]
-        )
-        expect(page.get_by_text("That loses" if number else "That is the best choice.")).to_be_visible()
-        if not number:
-            assert_sound(page)
-        page.keyboard.press("Enter")
-    expect(page.get_by_text(f"You found the best choice in 1 of {len(mistakes)}.")).to_be_visible()

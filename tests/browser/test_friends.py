@@ -115,13 +115,13 @@ def test_the_inbox_is_live_and_a_request_is_answered_in_it(site, visit):
     page = visit("/friends", player=me, viewport=PHONE)
     page.get_by_role("link", name="Inbox 1").click()
     press(page, "Accept")
-    expect(page.get_by_text("You are friends.")).to_be_visible()
+    expect(page.get_by_text("You accepted.")).to_be_visible()
     match = challenge(bia, me)
     expect(page.get_by_role("link", name="Bia challenges you")).to_have_attribute("href", f"/matches/{match['id']}")
     expect(page.get_by_role("button", name="More about Bia")).to_be_visible()
     eventually(lambda: unread(me) == 0)
     expect(page.get_by_role("link", name="Inbox")).to_have_text("Inbox")
-    expect(page.locator(".inbox .unread")).to_have_count(2)
+    expect(page.locator(".inbox .unread")).to_have_count(1)
     assert_sound(page)
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.challenges import challenge, finished
 from tests.support.client import ME, OPEN, PASSWORD, ok, play_out
 from tests.support.contests import begin, host
-from tests.support.pages import PHONE, assert_sound, match_of, press
+from tests.support.pages import PHONE, assert_sound, give_name, match_of, press
 
 pytestmark = pytest.mark.services
 
@@ -58,13 +58,13 @@ def test_turns_and_offers_arrive_live_and_are_answered_at_home(site, visit):
 def test_the_start_is_read_from_home_and_what_other_devices_do_arrives_unasked(site, visit):
     ana, bia, asked = site.api.guest("Ana"), site.api.register(), []
     challenge(bia, ana)
-    page = visit("/history", player=ana)
+    page = visit("/offline", player=ana)
     page.on("request", lambda request: asked.append(request.url.partition("/api/v1")[2].partition("?")[0]))
     page.goto("/")
     expect(page.locator(".held-seat")).to_contain_text("@" + ok(bia.get("/me"))["username"])
     expect(page.get_by_text("The same dice for everyone.")).to_be_visible()
     expect(page.locator("header .count")).to_have_text("1")
-    assert set(asked) == {"", "/me/home", "/matches"}
+    assert set(asked) == {"", "/me/home", "/me/blocks", "/matches"}
     ok(ana.post("/me/inbox/read"), 204)
     expect(page.locator("header .count")).to_have_count(0)
     ok(ana.patch("/me", {"name": "Aninha"}))
@@ -95,7 +95,7 @@ def test_a_part_that_cannot_be_read_says_so_alone(visit):
         page.unroute_all()
         press(page, "Try again")
         expect(page.get_by_text(failure)).to_be_hidden()
-    press(page, "Play board 1 of 3")
+    press(page, "Play board 1 of 3"), give_name(page)
     expect(page.get_by_role("button", name="Roll the dice")).to_be_visible()
 
 
@@ -121,10 +121,10 @@ def test_each_name_is_one_seat_and_the_options_are_kept_and_named_at_each_button
     assert match["rules"]["tiles"] == 12 and len(ok(bia.get("/me/matches"))["results"]) == 1
 
     page.go_back()
-    expect(page.locator(".chosen")).to_have_text(["12 tiles"] * 4 + [re.compile("do not apply here")])
+    expect(page.locator(".chosen")).to_have_text(["12 tiles"] * 4)
     page.get_by_text("Variants and options", exact=True).click()
     press(page, "Use the standard rules")
-    expect(page.locator(".chosen")).to_have_text([""] * 5)
+    expect(page.locator(".chosen")).to_have_text([""] * 4)
 
 
 def test_a_code_or_a_whole_link_leads_where_it_should(site, visit):
@@ -174,7 +174,7 @@ def test_history_shows_every_score_that_counts_and_says_who_and_what_each_row_is
     told = re.findall(r"\d+", row_of(page, long).locator(".each-round").first.inner_text())
     assert told == [str(turn["score"]) for turn in turns if turn["seat"] == 0]
     expect(row_of(page, orphan)).to_contain_text("Jogador excluído")
-    expect(row_of(page, board)).to_contain_text("Cup · Tabuleiro 1")
+    expect(page.locator(".contests li")).to_contain_text("Cup")
     for match, rival in ((out_of_turn, alice), (long, other_alice)):
         expect(row_of(page, match)).to_contain_text(f"Alice #{rival.id[-4:]}")
     assert_sound(page)
@@ -184,3 +184,5 @@ def test_history_shows_every_score_that_counts_and_says_who_and_what_each_row_is
     press(page, "Bloquear")
     expect(page.get_by_role("button", name="Fechar")).to_be_visible()
     assert other_alice.id in ana.get("/me/blocks").text
+    page.goto("/")
+    expect(row_of(page, board)).to_contain_text("Cup · Tabuleiro 1")

@@ -1,15 +1,42 @@
 // What every screen says of a contest: its time, my progress, and the way to its next board.
 
 import { button, go, h } from "./dom.js";
-import { fromNow, language, number, plural, t } from "./i18n.js";
+import { fromNow, language, list, number, plural, t } from "./i18n.js";
+import { haveName } from "./introduction.js";
+import { shownName } from "./people.js";
 import { api, command } from "./server.js";
 
-/** Points lost. A small loss must not look like none. */
+/** Where tiles are read as digits, differences of scores run to billions and tell a player nothing. */
+export const isSummed = ({ scoring }) => scoring === "sum";
+
+/** What choices cost, in points of score. A small cost must not look like none. */
 export const points = (lost) =>
-  number(
-    lost,
-    lost > 0 && lost < 0.01 ? { maximumSignificantDigits: 1 } : { maximumFractionDigits: lost < 1000 ? 2 : 0 },
-  );
+  number(lost, lost > 0 && lost < 0.01 ? { maximumSignificantDigits: 1 } : { maximumFractionDigits: 2 });
+
+export function explainPar(rules) {
+  const par = t("Par is what best play scores with the same dice.");
+  const cost = t("Cost is how many points your choices add to a score, on average. Best play costs 0.");
+  return isSummed(rules) ? `${par} ${cost}` : par;
+}
+
+export function againstPar(rules, score, par) {
+  if (score === par) return t("Level with par.");
+  if (!isSummed(rules)) return score < par ? t("Better than par!") : t("Worse than par.");
+  const by = Math.abs(score - par);
+  return score < par ? t("You beat par by {by}!", { by }) : t("That is {by} over par.", { by });
+}
+
+export function whoWon({ winners }) {
+  if (!winners.length) return t("Nobody has finished a board.");
+  const names = list(winners.map(shownName));
+  return winners.length > 1 ? t("{names} share the win.", { names }) : t("{names} wins.", { names });
+}
+
+/** The time at which the first of them starts or ends. */
+export const nextChangeIn = (contests) =>
+  contests
+    .flatMap(({ status, starts_at, ends_at }) => ({ upcoming: starts_at, open: ends_at })[status] ?? [])
+    .sort()[0];
 
 /** The server names a daily box by an ISO date, which a narrow screen breaks at a hyphen. */
 export function titleOf({ kind, name, date }) {
@@ -38,6 +65,7 @@ export function nextBoard({ status, boards, me }) {
 }
 
 export async function playNextBoard({ id }, { replace = false } = {}) {
+  if (!(await haveName())) return;
   const { match } = await command("/contests/{id}/play", { path: { id } });
   go(`/matches/${match.id}`, { replace });
 }
@@ -64,15 +92,20 @@ export function streakOf({ streak = undefined }) {
   );
 }
 
+/** Ranks change as others play, and no list hears of that. So a row has them only once they are final. */
 export function contestRow(contest) {
+  const { me, boards, winners } = contest;
+  const done = me?.results.filter(({ status }) => status === "finished").length;
   const facts = [
     timeOf(contest),
-    plural("{count} player", "{count} players", contest.players),
-    contest.me?.rank && t("Your rank: {rank}", contest.me),
+    me ? t("{done} of {boards} boards", { done, boards }) : plural("{count} board", "{count} boards", boards),
+    done && t("Your score: {total}", me),
+    winners && me?.rank && t("Your rank: {rank}", me),
+    winners?.length && whoWon(contest),
   ];
   return h(
     "li",
-    {},
+    { "data-row": contest.id },
     h(
       "a",
       { href: pathOf(contest) },

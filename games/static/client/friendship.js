@@ -3,9 +3,9 @@
 import { confirmed } from "./dialogs.js";
 import { button, h } from "./dom.js";
 import { everyRow } from "./every-row.js";
+import { follow } from "./follow.js";
 import { fromNow, t } from "./i18n.js";
 import { api, beSomeone } from "./server.js";
-import { store } from "./store.js";
 
 /** @import { Schemas } from "../sdk/types.js" */
 
@@ -14,26 +14,17 @@ const SEEN_TO_MS = 5 * 60_000;
 /** @typedef {Omit<Partial<Schemas["Friend"]>, "state"> & {state: Schemas["Friend"]["state"] | "blocked"}} Relation */
 
 /** @returns {Promise<Map<string, Relation>>} My friends, requests and blocks, by the other player's id. */
-async function readRelations() {
+export async function readRelations() {
   const [friends, blocked] = await Promise.all([everyRow("/me/friends"), everyRow("/me/blocks")]);
   const rows = [...friends, ...blocked.map((player) => ({ player, state: "blocked" }))];
   return new Map(rows.map((row) => [row.player.id, row]));
 }
 
-/** Read them now, and give them to `draw` again whenever they may have changed. Returns a way to do so at once. */
+/** Read them now, and give them to `draw` again whenever they have changed. Returns a way to do so at once. */
 export async function followRelations(draw, signal) {
-  let [asked, drawn] = [0, 0];
-  async function read() {
-    const number = ++asked;
-    const relations = await readRelations();
-    if (number < drawn || signal.aborted) return;
-    drawn = number;
-    draw(relations);
-  }
-  const quietly = () => read().catch((problem) => problem.code || reportError(problem));
-  store.on(["refresh", "friends"], quietly, signal);
-  await read();
-  return read;
+  const { now } = follow({ read: readRelations, draw, topics: ["friends"], signal });
+  await now();
+  return now;
 }
 
 /** A few words on a relation, or null for a stranger. */
@@ -52,12 +43,15 @@ function lastSeen(time) {
 export const challengeLink = (player, style = "") =>
   h(`a.button${style}`, { href: `/new?for=${player.id}` }, t("Challenge"));
 
-/** What can be done next in a state, which is undefined for a stranger. `changed()` is awaited after each. */
+/**
+ * What can be done next in a state, which is undefined for a stranger. `changed()` is awaited after each.
+ * The server refuses them if the state has changed meanwhile, so that a late Decline ends no friendship.
+ */
 export function friendButtons(player, state, changed) {
-  const path = { player: player.id };
-  const step = (label, call, style = "") => button(label, () => call().then(changed), style);
-  const ask = () => beSomeone().then(() => api.put("/me/friends/{player}", { path }));
-  const end = () => api.delete("/me/friends/{player}", { path });
+  const [path, query] = [{ player: player.id }, { state: state ?? "none" }];
+  const step = (label, call, style = "") => button(label, () => call().finally(changed), style);
+  const ask = () => beSomeone().then(() => api.put("/me/friends/{player}", { path, query }));
+  const end = () => api.delete("/me/friends/{player}", { path, query });
   async function unfriend() {
     if (await confirmed(t("Remove {name} from your friends?", player), t("They are not told."), t("Remove")))
       await end();

@@ -1,23 +1,24 @@
-// Lists of matches, and paging.
+// A match as a row in a list.
 
 import { titleOf } from "./contests.js";
-import { button, fill, h } from "./dom.js";
-import { fromNow, list, moment, plural, t } from "./i18n.js";
+import { h } from "./dom.js";
+import { fromNow, moment, plural, t } from "./i18n.js";
 import { handleOf, playerMenu } from "./people.js";
 import { describeRules } from "./rules.js";
 import { outcome } from "./scene.js";
-import { amAwaited, awaited, isFree, isMyTurn, nameIn, personIn } from "./seating.js";
+import { amAwaited, awaitedNames, isFree, isMyTurn, nameIn, personIn } from "./seating.js";
 import { api } from "./server.js";
+import { store } from "./store.js";
 
 const MOST_SEATS = 4;
 const MOST_CONTESTS = 200;
-let rowsMade = 0;
 
-export const matchRow = (match) => scoredRow(match, (seat) => h("span.row-score", {}, lastScore(match, seat)));
-
-/** A match's state, and a line for each seat that ends with `scoreOf(seat)`. The whole row leads to the match. */
-export function scoredRow(match, scoreOf) {
-  const id = `seats-${++rowsMade}`;
+/**
+ * A match's state, and a line for each seat. The whole row leads to the match.
+ * @param {Map<number, (number | null)[]>} [rounds] Each seat's scores, if its events have been read.
+ */
+export function matchRow(match, rounds = undefined) {
+  const id = `seats-${match.id}`;
   const shown = seatsToShow(match);
   const free = match.seats.filter(isFree).length;
   const others = match.seats.length - shown.length - free;
@@ -25,13 +26,13 @@ export function scoredRow(match, scoreOf) {
   const facts = [room, timeOf(match), match.rated && t("rated"), ...describeRules(match.rules)];
   return h(
     "li.match-row",
-    {},
+    { "data-row": match.id },
     match.contest && boardOf(match.contest),
     h("a", { href: `/matches/${match.id}`, "aria-describedby": id }, stateOf(match)),
     h(
       "div",
       { id },
-      shown.map((seat) => seatLine(match, seat, scoreOf(seat))),
+      shown.map((seat) => seatLine(match, seat, rounds?.get(seat.seat))),
     ),
     others > 0 && h("small", {}, plural("and {count} more seat", "and {count} more seats", others)),
     h("small", {}, facts.filter(Boolean).join(" · ")),
@@ -39,7 +40,7 @@ export function scoredRow(match, scoreOf) {
 }
 
 /** A match holds only its last round's scores, which say little of a longer one. */
-export function lastScore(match, seat) {
+function lastScore(match, seat) {
   if (!match.started_at) return null;
   const isLong = match.rules.wins_needed > 1 && match.seats.length > 1;
   return [
@@ -51,12 +52,12 @@ export function lastScore(match, seat) {
 }
 
 function stateOf(match) {
-  const names = awaited(match).map(({ name }) => name);
+  const names = awaitedNames(match);
   switch (match.status) {
     case "waiting":
       if (match.quick) return t("Looking for players");
       if (amAwaited(match)) return t("A seat is held for you");
-      return names.length ? t("Waiting for {names} to accept", { names: list(names) }) : t("Waiting for players");
+      return names ? t("Waiting for {names} to accept", { names }) : t("Waiting for players");
     case "playing":
       return isMyTurn(match) ? t("Your turn") : t("Live");
     case "finished":
@@ -86,41 +87,36 @@ function seatsToShow({ seats, result }) {
   return seats.filter((seat) => kept.includes(seat));
 }
 
-function seatLine(match, seat, score) {
+function seatLine(match, seat, scores) {
   const person = personIn(seat);
   const isOther = person && person.id !== api.session?.player.id;
   const hasWon = match.status === "finished" && match.result.winners.includes(seat.seat);
-  return h(
-    hasWon ? "div.seat-line.winner" : "div.seat-line",
-    {},
-    h("span", {}, h("bdi", {}, nameIn(match, seat)), isOther && [" ", h("small", {}, handleOf(person))]),
-    score,
-    isOther && playerMenu(person, seat.player ? match.id : undefined),
-  );
+  const each = scores?.map((score, index) => [index > 0 && " · ", h("span", {}, score ?? "–")]);
+  return [
+    h(
+      hasWon ? "div.seat-line.winner" : "div.seat-line",
+      {},
+      h("span", {}, h("bdi", {}, nameIn(match, seat)), isOther && [" ", h("small", {}, handleOf(person))]),
+      h("span.row-score", {}, lastScore(match, scores?.length === 1 ? { ...seat, score: scores[0] } : seat)),
+      isOther && playerMenu(person, seat.player ? match.id : undefined),
+    ),
+    scores?.length > 1 && h("small.each-round", {}, each),
+  ];
 }
 
-/** @type {Map<string, Promise<any>>} */
-const contests = new Map();
+/** By the contest's id. Null while it is being read, or if that failed. */
+const titles = new Map();
 
 function boardOf({ id, board }) {
-  const label = h("small.board-of", {}, t("Board {board} of a contest", { board }));
-  if (contests.size >= MOST_CONTESTS) contests.clear();
-  const forget = () => void contests.delete(id);
-  if (!contests.has(id)) contests.set(id, api.get("/contests/{id}", { path: { id } }).catch(forget));
-  contests
-    .get(id)
-    ?.then((contest) => contest && fill(label, h("bdi", {}, titleOf(contest)), " · ", t("Board {board}", { board })));
-  return label;
-}
-
-/** Draw a first page's rows into `rows`, and return a button that adds each following page. */
-export function paged(page, rows, drawRow) {
-  const more = button(t("Show more"), async () => add((page = await api.next(page))));
-  function add({ results, next }) {
-    rows.append(...results.map(drawRow));
-    more.hidden = !next;
+  if (!titles.has(id)) {
+    if (titles.size >= MOST_CONTESTS) titles.clear();
+    titles.set(id, null);
+    const keep = (contest) => titles.set(id, titleOf(contest)) && store.changed("matches");
+    api.get("/contests/{id}", { path: { id } }).then(keep, () => null);
   }
-  fill(rows);
-  add(page);
-  return more;
+  const title = titles.get(id);
+  const words = title
+    ? [h("bdi", {}, title), " · ", t("Board {board}", { board })]
+    : t("Board {board} of a contest", { board });
+  return h("small.board-of", {}, words);
 }

@@ -1,46 +1,35 @@
 // What waits for the player, live from the store: challenges, rematch offers and turns.
 
-import { button, card, fill, go, h, setText } from "../dom.js";
+import { button, card, go, h, setText } from "../dom.js";
 import { t } from "../i18n.js";
+import { haveName } from "../introduction.js";
 import { matchRow } from "../lists.js";
 import { playerLink, playerMenu } from "../people.js";
+import { redraw } from "../redraw.js";
 import { amAwaited, isMyTurn, personIn, termsOf } from "../seating.js";
 import { command } from "../server.js";
 import { store } from "../store.js";
 
 const FIRST_FEW = 4;
 
-/** Call `draw` now and at each change to what `read` gives. Drawing the same again would take the focus away. */
-function live(signal, topics, read, draw) {
+/** A card of the first few of what `read` gives, or of all once that has been asked for. It is drawn at each `topic`. */
+function liveList(title, read, drawRow, topic, signal) {
   const element = h("div");
-  let shownFor;
-  function update() {
-    const matches = read();
-    const state = matches.map(({ id, version }) => `${id} ${version}`).join();
-    if (state === shownFor) return;
-    shownFor = state;
-    const focused = element.querySelector("a:focus")?.getAttribute("href");
-    fill(element, matches.length > 0 && draw(matches));
-    if (focused) element.querySelector(`a[href="${focused}"]`)?.focus({ preventScroll: true });
-  }
-  store.on(topics, update, signal);
-  update();
-  return element;
-}
-
-/** Draws a card of the first few, or of all once that has been asked for. */
-function shortList(title, drawRow) {
   let isWhole = false;
-  return (matches) => {
-    const rows = h("ul.matches", {}, matches.slice(0, isWhole ? undefined : FIRST_FEW).map(drawRow));
-    const more = button(t("Show all {count}", { count: matches.length }), () => {
-      isWhole = true;
-      rows.append(...matches.slice(FIRST_FEW).map(drawRow));
-      rows.children[FIRST_FEW].querySelector("a")?.focus();
-      more.remove();
-    });
-    return card(title, rows, !isWhole && matches.length > FIRST_FEW && more);
-  };
+  function showAll() {
+    isWhole = true;
+    draw();
+    element.querySelectorAll("[data-row]")[FIRST_FEW]?.querySelector("a")?.focus();
+  }
+  function draw() {
+    const matches = read();
+    const rows = matches.slice(0, isWhole ? undefined : FIRST_FEW).map((match) => drawRow(match));
+    const more = rows.length < matches.length && button(t("Show all {count}", { count: matches.length }), showAll);
+    redraw(element, rows.length > 0 && card(title, h("ul.matches", {}, rows), more));
+  }
+  store.on([topic, "blocked", "minute"], draw, signal);
+  draw();
+  return element;
 }
 
 const deadline = ({ turn }) => turn?.deadline ?? "never";
@@ -48,11 +37,11 @@ const byUrgency = (one, other) =>
   deadline(one).localeCompare(deadline(other)) || other.updated_at.localeCompare(one.updated_at);
 const mine = (keep) => () => [...store.matches.values()].filter(keep).sort(byUrgency);
 
-export const myTurns = (signal) => live(signal, ["matches"], mine(isMyTurn), shortList(t("Your move"), matchRow));
+export const myTurns = (signal) => liveList(t("Your move"), mine(isMyTurn), matchRow, "matches", signal);
 
 export function theirTurns(signal) {
   const waitsForOthers = (match) => !isMyTurn(match) && !amAwaited(match);
-  return live(signal, ["matches"], mine(waitsForOthers), shortList(t("Waiting for others"), matchRow));
+  return liveList(t("Waiting for others"), mine(waitsForOthers), matchRow, "matches", signal);
 }
 
 export function challenges(signal) {
@@ -61,6 +50,7 @@ export function challenges(signal) {
 
   async function answer(/** @type {"join" | "decline"} */ name, { id }) {
     setText(news, "");
+    if (name === "join" && !(await haveName())) return;
     try {
       await command(`/matches/{id}/${name}`, { path: { id } });
       if (name === "join") go(`/matches/${id}`);
@@ -78,7 +68,7 @@ export function challenges(signal) {
     const seated = match.seats.filter((seat) => seat.player && !seat.deleted).map(personIn);
     return h(
       "li.held-seat",
-      {},
+      { "data-row": match.id },
       h("b", {}, match.rematch_of ? t("A rematch") : t("A challenge")),
       seated
         .slice(0, FIRST_FEW)
@@ -95,6 +85,6 @@ export function challenges(signal) {
   }
 
   store.on(["notice"], ({ type, title }) => type === "challenge_declined" && setText(news, title), signal);
-  const offers = live(signal, ["challenges"], () => store.challenges, shortList(t("A seat is held for you"), row));
+  const offers = liveList(t("A seat is held for you"), () => store.challenges, row, "challenges", signal);
   return [news, offers];
 }

@@ -2,6 +2,7 @@
 
 import { button, card, choice, field, form, go, h, same, setText } from "../dom.js";
 import { bot, list, plural, t } from "../i18n.js";
+import { haveName } from "../introduction.js";
 import { findOpponent } from "../quick-search.js";
 import { api, command } from "../server.js";
 import { describeOptions, fieldsOf, optionsForm, optionsIn, remembered } from "./match-options.js";
@@ -12,12 +13,12 @@ const LONGEST_NAME = 40;
 // The server's clock for a public match with an open seat.
 const PUBLIC_CLOCK = 60;
 
-/** `alone` is apart, for the screen to place. `others(alone)` is the card of the rest. */
+/** Two cards: `now` starts a match at once, and `withFriends` needs other people. */
 export function waysToPlay() {
   const options = optionsForm();
   const chosen = () => optionsIn(fieldsOf(options));
-  async function start(seats) {
-    go(`/matches/${(await command("/matches", { body: { seats, ...chosen() } })).match.id}`);
+  async function start(seats, changes = {}) {
+    go(`/matches/${(await command("/matches", { body: { seats, ...chosen(), ...changes } })).match.id}`);
   }
   function note(say) {
     const element = h("p.chosen");
@@ -30,7 +31,11 @@ export function waysToPlay() {
   const toldAlone = (used) => told({ ...used, rules: { ...used.rules, wins_needed: 1 } });
   const toldInvited = (used) =>
     told({ ...used, clock_seconds: used.clock_seconds ?? (used.visibility === "public" && PUBLIC_CLOCK) });
-  const toldQuick = (used) => (told(used) ? t("The variants and options that you chose do not apply here.") : "");
+  // The server's clock would run while the device is being passed.
+  const toldTogether = (used) =>
+    [told({ ...used, clock_seconds: undefined }), used.clock_seconds && t("no clock on one device")]
+      .filter(Boolean)
+      .join(" · ");
 
   const levels = [
     ["normal", t("normal")],
@@ -43,42 +48,43 @@ export function waysToPlay() {
     choice(t("Level"), "level", levels),
   );
   const invite = way(
-    ({ count }) => start([ME, ...Array(Number(count) - 1).fill({ kind: "open" })]),
+    async ({ count }) => (await haveName()) && start([ME, ...Array(Number(count) - 1).fill({ kind: "open" })]),
     t("Make an invite link"),
     choice(t("Players"), "count", same(2, 3, 4, 5, 6)),
   );
   const quick = way(
-    ({ count }) => findOpponent(Number(count)),
+    async ({ count }) => (await haveName()) && findOpponent(Number(count)),
     t("Find an opponent"),
     choice(t("Players"), "count", same(2, 3, 4)),
+    ".primary",
   );
   const section = (title, ...children) => h("div.way", {}, h("h3", {}, title), children);
   return {
-    alone: h(
-      "div.alone",
-      {},
-      button(t("Play alone"), () => start([ME]), ".primary"),
-      note(toldAlone),
-    ),
-    others: (alone) =>
-      card(
-        t("New match"),
-        h("details.match-options", {}, h("summary", {}, t("Variants and options")), options),
-        alone,
-        section(t("Against {bot}", { bot }), remembered("hops-level", hops), note(told)),
-        section(t("Invite friends"), invite, note(toldInvited)),
-        section(t("On one device"), together(start), note(told)),
-      ),
-    quick: card(
-      t("Quick match"),
-      h("p.muted", {}, t("Against whoever is looking too. Standard rules, and 30 seconds for each move.")),
+    now: h(
+      "section.card.play",
+      { "aria-label": t("Play") },
       quick,
-      note(toldQuick),
+      h("small", {}, t("Standard rules, and 30 seconds for each move.")),
+      remembered("hops-level", hops),
+      note(told),
+      button(t("Play alone"), () => start([ME])),
+      note(toldAlone),
+      h("details.match-options", {}, h("summary", {}, t("Variants and options")), options),
+    ),
+    withFriends: card(
+      t("With friends"),
+      section(t("Invite friends"), invite, note(toldInvited)),
+      section(
+        t("On one device"),
+        together((seats) => start(seats, { clock_seconds: undefined })),
+        note(toldTogether),
+      ),
     ),
   };
 }
 
-const way = (submit, label, control) => form(submit, h("div.beside", {}, control, h("button", {}, label)));
+const way = (submit, label, control, style = "") =>
+  form(submit, h("div.beside", {}, control, h(`button${style}`, {}, label)));
 
 /** Each name is a seat, in order, and there is no other. The player's own name is their own seat. */
 function together(start) {

@@ -1,35 +1,36 @@
 // Tournaments: mine, the public ones, and making a new one.
 
-import { contestRow } from "../contests.js";
-import { card, choice, explain, field, fill, form, go, h, same } from "../dom.js";
+import { contestRow, nextChangeIn } from "../contests.js";
+import { card, choice, field, fill, form, go, h, same } from "../dom.js";
+import { pages, part } from "../follow.js";
 import { plural, t } from "../i18n.js";
-import { paged } from "../lists.js";
+import { haveName } from "../introduction.js";
 import { ruleFields, rulesIn } from "../rules.js";
 import { api, command } from "../server.js";
 
 const HOUR_MS = 3_600_000;
 
-export async function contests(main) {
-  const lists = h("div");
-  fill(main, h("h1", {}, t("Tournaments")), h("div.grid", {}, lists, newTournament()));
-  const reading = [
-    listing(t("Open to all"), api.get("/contests")),
-    api.session && listing(t("Yours"), api.get("/me/contests", { query: { limit: 10 } })),
+export function contests(main, signal) {
+  const lists = [
+    api.session && listing(t("Yours"), () => api.get("/me/contests", { query: { limit: 10 } }), signal),
+    listing(t("Open to all"), () => api.get("/contests"), signal),
   ];
-  fill(lists, await Promise.all(reading.reverse()));
+  fill(main, h("h1", {}, t("Tournaments")), h("div.grid", {}, h("div", {}, lists), newTournament()));
 }
 
-async function listing(title, reading) {
-  try {
-    const [page, rows] = [await reading, h("ul.contests")];
-    return page.results.length > 0 && card(title, rows, paged(page, rows, contestRow));
-  } catch (problem) {
-    return card(title, h("p.error", {}, explain(problem)));
-  }
+function listing(title, readFirst, signal) {
+  const paged = pages(readFirst);
+  const draw = (page, reading) =>
+    page.results.length > 0 &&
+    card(title, h("ul.contests", {}, page.results.map(contestRow)), paged.more(page, reading));
+  const expires = (page) => nextChangeIn(page.results);
+  return part(t("The tournaments could not be read."), { read: paged.read, draw, topics: ["played"], expires, signal })
+    .element;
 }
 
 function newTournament() {
   async function make(fields) {
+    if (!(await haveName())) return;
     const ends_at = new Date(api.now() + Number(fields.hours) * HOUR_MS).toISOString();
     const body = { name: fields.name, boards: Number(fields.boards), rules: rulesIn(fields), ends_at };
     go(`/contests/${(await command("/contests", { body })).id}`);

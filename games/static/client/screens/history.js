@@ -1,66 +1,96 @@
-// My statistics and matches.
+// My statistics, matches and contests.
 
+import { contestRow, nextChangeIn } from "../contests.js";
 import { card, figure, fill, h } from "../dom.js";
+import { follow, pages } from "../follow.js";
 import { percent, t } from "../i18n.js";
-import { lastScore, paged, scoredRow } from "../lists.js";
+import { matchRow } from "../lists.js";
 import { roundScores } from "../match/round-scores.js";
+import { redraw, showAgainForAnother } from "../redraw.js";
 import { api } from "../server.js";
 
 const MOST_EVENTS = 1000;
 
 export async function history(main, signal) {
-  const heading = h("h1", {}, t("History"));
-  const nothing = h("p", {}, t("You have played no match yet."), " ", h("a", { href: "/" }, t("Play")));
-  if (!api.session) return fill(main, heading, nothing);
-  const [{ rating, stats }, page] = await Promise.all([
-    api.get("/players/{id}", { path: { id: api.session.player.id } }),
-    api.get("/me/matches"),
-  ]);
-  const rows = h("ul.matches");
-  fill(
-    main,
-    heading,
+  const [heading, content] = [h("h1", {}, t("History")), h("div")];
+  const nothing = () => h("p", {}, t("You have played no match yet."), " ", h("a", { href: "/" }, t("Play")));
+  showAgainForAnother(signal);
+  if (!api.session) return fill(main, heading, nothing());
+  const path = { id: api.session.player.id };
+  const matches = pages(() => api.get("/me/matches", { query: { boards: false } }));
+  const contests = pages(() => api.get("/me/contests", { query: { limit: 5 } }));
+  const reading = follow({
+    read: () => Promise.all([api.get("/players/{id}", { path }), matches.read(), contests.read()]),
+    draw,
+    topics: ["played"],
+    expires: ([, , entered]) => nextChangeIn(entered.results),
+    signal,
+  });
+  const roundsOf = roundsReader(reading.drawAgain, signal);
+
+  function draw([profile, played, entered]) {
+    const matchRows = played.results.map((match) => matchRow(match, roundsOf(match)));
+    const contestRows = entered.results.map(contestRow);
+    redraw(
+      content,
+      profile.stats.matches > 0 && statistics(profile),
+      h(
+        "div.grid",
+        {},
+        matchRows.length > 0 && card(t("Your matches"), h("ul.matches", {}, matchRows), matches.more(played, reading)),
+        contestRows.length > 0 &&
+          card(
+            t("Your daily boxes and tournaments"),
+            h("ul.contests", {}, contestRows),
+            contests.more(entered, reading),
+          ),
+      ),
+      matchRows.length + contestRows.length === 0 && nothing(),
+    );
+  }
+  await reading.now();
+  fill(main, heading, content);
+}
+
+function statistics({ rating, stats }) {
+  return [
     h(
       "dl.figures",
       {},
-      figure(t("Matches"), stats.matches),
+      figure(t("Finished matches"), stats.matches),
       figure(t("Wins"), stats.wins),
       figure(t("Boxes shut"), stats.boxes_shut),
       figure(t("Best score"), stats.best_score),
       figure(t("Average score"), stats.average_score),
-      figure(t("Accuracy"), stats.accuracy, percent),
+      figure(t("Best choices"), stats.accuracy, percent),
       figure(t("Rating"), rating, String),
     ),
     h(
       "p.muted",
       {},
+      t("Daily boxes and tournaments are not counted here."),
+      " ",
       t("Scores count under the standard rules. If you resign on your turn, your open tiles are your score."),
     ),
-    page.results.length ? card(t("Your matches"), rows, paged(page, rows, rowMaker(signal))) : nothing,
-  );
+  ];
 }
 
-/** Earlier rounds and resigned turns are added to the rows that have them, one match at a time. */
-function rowMaker(signal) {
-  let reading = Promise.resolve();
-  return (match) => {
-    const cells = new Map(match.seats.map((seat) => [seat.seat, h("span.row-score", {}, lastScore(match, seat))]));
-    const hasMore = match.round > 1 || match.seats.some((seat) => seat.resigned);
-    // Without its events, the row is still true.
-    if (hasMore && match.version <= MOST_EVENTS) {
-      reading = reading.then(() => addScores(match.id, cells, signal)).catch(() => undefined);
-    }
-    return scoredRow(match, (seat) => cells.get(seat.seat));
-  };
-}
-
-async function addScores(id, cells, signal) {
-  const { match, events } = await api.get("/matches/{id}/record", { path: { id }, signal });
-  const scores = roundScores(match, events);
-  for (const seat of match.seats) {
-    const rounds = scores.get(seat.seat) ?? [];
-    const each = rounds.map((score, index) => [index > 0 && " · ", h("span", {}, score ?? "–")]);
-    if (match.round > 1) cells.get(seat.seat).parentNode?.after(h("small.each-round", {}, each));
-    else fill(cells.get(seat.seat), lastScore(match, { ...seat, score: rounds[0] }));
+/** Earlier rounds and resigned turns are only in a match's events. Those are read one match at a time. */
+function roundsReader(onRead, signal) {
+  const known = new Map();
+  let queue = Promise.resolve();
+  async function read(id, key) {
+    const { match, events } = await api.get("/matches/{id}/record", { path: { id }, signal });
+    known.set(key, roundScores(match, events));
+    onRead();
   }
+  return ({ id, version, round, seats }) => {
+    const key = `${id} ${version}`;
+    if (!known.has(key) && version <= MOST_EVENTS && (round > 1 || seats.some((seat) => seat.resigned))) {
+      known.set(key, undefined);
+      // Without its events, the row is still true.
+      queue = queue.then(() => read(id, key)).catch(() => undefined);
+    }
+    return known.get(key);
+  };
 }

@@ -1,14 +1,15 @@
-// What waits for the player, today's box, the ways to play, and matches to watch. A newcomer gets the pitch first.
+// The ways to play, what waits for the player, today's box, and matches to watch. A newcomer also gets the rules.
 
 import { Box } from "../box.js";
-import { nextBoard, playButton, streakOf, timeOf } from "../contests.js";
-import { button, card, explain, fill, h } from "../dom.js";
+import { nextBoard, nextChangeIn, playButton, streakOf, timeOf } from "../contests.js";
+import { card, fill, h, icon } from "../dom.js";
+import { part } from "../follow.js";
 import { codeForm } from "../home/code-form.js";
 import { challenges, myTurns, theirTurns } from "../home/my-matches.js";
 import { waysToPlay } from "../home/new-match.js";
-import { plural, t } from "../i18n.js";
+import { t } from "../i18n.js";
 import { matchRow } from "../lists.js";
-import { redraw } from "../redraw.js";
+import { amHost, amSeated } from "../seating.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
 
@@ -16,10 +17,14 @@ const LISTED = 3;
 
 export function home(main, signal) {
   const ways = waysToPlay();
-  const isNew = !api.session;
-  const daily = part(dailyBox, t("Today's box could not be read."));
-  // A page that is opened again the next morning must not offer yesterday's box.
-  store.on(["refresh"], daily.load, signal);
+  const daily = part(t("Today's box could not be read."), {
+    read: () => store.readDaily(),
+    draw: dailyBox,
+    topics: ["played"],
+    expires: (box) => nextChangeIn([box]),
+    signal,
+  });
+  const others = part(t("The public matches could not be read."), { read: readPublic, draw: publicMatches, signal });
   const today = card(t("Today's box"), daily.element);
   today.classList.add("today");
   const links = h(
@@ -32,47 +37,40 @@ export function home(main, signal) {
   main.classList.add("home");
   fill(
     main,
-    isNew ? pitch(ways.alone) : h("h1", {}, t("Ready to roll?")),
+    api.session ? h("h1", {}, t("Ready to roll?")) : pitch(ways.now),
     h(
       "div.grid",
       {},
-      h("div", {}, challenges(signal), myTurns(signal), today, links, isNew && ways.others()),
-      h("div", {}, !isNew && ways.others(ways.alone), ways.quick, code, theirTurns(signal)),
+      h("div", {}, api.session && ways.now, challenges(signal), myTurns(signal), today, links),
+      h("div", {}, ways.withFriends, code, theirTurns(signal)),
     ),
-    part(publicMatches, t("The public matches could not be read.")).element,
+    others.element,
   );
 }
 
-/** A part of the screen that loads, fails and is tried again by itself. */
-function part(draw, failure) {
-  const element = h("div");
-  async function load() {
-    try {
-      redraw(element, await draw());
-    } catch (problem) {
-      if (!problem.code) reportError(problem);
-      fill(element, h("p.muted", {}, `${failure} ${explain(problem)}`), button(t("Try again"), load));
-    }
-  }
-  load();
-  return { element, load };
-}
-
-async function dailyBox() {
-  const daily = await store.readDaily();
+/** Without a rank or a count of players, which only the box's own screen follows. */
+function dailyBox(daily) {
   const isDone = daily.me?.rank && !nextBoard(daily);
   return [
-    h("p", {}, isDone ? t("You scored {total}, which ranks you {rank}.", daily.me) : t("The same dice for everyone.")),
-    h("p.streak", {}, streakOf(daily)),
+    h("p", {}, isDone ? t("You scored {total}.", daily.me) : t("The same dice for everyone.")),
+    h("p.streak", {}, icon("streak"), streakOf(daily)),
     h("p.actions", {}, playButton(daily), h("a.button", { href: "/daily" }, t("Standings"))),
-    h("small", {}, `${timeOf(daily)} · ${plural("{count} player", "{count} players", daily.players)}`),
+    h("small", {}, timeOf(daily)),
   ];
 }
 
-async function publicMatches() {
+function readPublic() {
   const latest = async (status) => (await api.get("/matches", { query: { status, limit: LISTED } })).results;
-  const [waiting, playing, finished] = await Promise.all(["waiting", "playing", "finished"].map(latest));
-  const listing = (title, matches) => matches.length > 0 && card(title, h("ul.matches", {}, matches.map(matchRow)));
+  return Promise.all(["waiting", "playing", "finished"].map(latest));
+}
+
+function publicMatches([waiting, playing, finished]) {
+  // My own are above, where they are live.
+  const isOthers = (match) => match.ended_at || !(amHost(match) || amSeated(match));
+  function listing(title, matches) {
+    const rows = matches.filter(isOthers).map((match) => matchRow(match));
+    return rows.length > 0 && card(title, h("ul.matches", {}, rows));
+  }
   return h(
     "div.grid",
     {},
@@ -82,7 +80,7 @@ async function publicMatches() {
   );
 }
 
-function pitch(playAlone) {
+function pitch(play) {
   const box = new Box([1, 2, 3, 4, 5, 6, 7, 8, 9]);
   box.draw({ open: [1, 2, 3, 5, 6, 8], dice: [5, 3], picked: [3, 5] });
   box.element.inert = true;
@@ -92,14 +90,14 @@ function pitch(playAlone) {
   return h(
     "section.hero",
     {},
+    h("h1", {}, t("Roll. Flip. Shut them all.")),
+    play,
+    box.element,
     h(
       "div",
       {},
-      h("h1", {}, t("Roll. Flip. Shut them all.")),
       h("p", {}, rules),
-      playAlone,
       h("p.muted", {}, t("No sign-up. Afterwards, see how much was luck, and check the dice yourself.")),
     ),
-    box.element,
   );
 }

@@ -1,60 +1,86 @@
 // Where an invite link leads. Opening it takes no seat, since chat apps open links too.
 
-import { button, fill, go, h, panel } from "../dom.js";
+import { button, go, h, panel } from "../dom.js";
+import { follow } from "../follow.js";
+import { codeForm } from "../home/code-form.js";
 import { t } from "../i18n.js";
+import { haveName } from "../introduction.js";
 import { playerLink, playerMenu } from "../people.js";
+import { redraw } from "../redraw.js";
 import { amAwaited, amHost, amSeated, hasFreeSeat, nameIn, personIn, termsOf } from "../seating.js";
 import { api, command } from "../server.js";
 
 export async function invite(main, signal, { code }) {
-  const match = await matchOf(code);
-  const path = `/matches/${match.id}`;
-  // Back must not return to a page that only leads on.
-  const enter = () => signal.aborted || go(path, { replace: true });
-  if (amSeated(match) || amHost(match)) return enter();
+  let watch;
+  const reading = follow({ read: () => matchOf(code), draw, topics: ["played"], signal });
 
   async function join() {
+    if (!(await haveName())) return;
     try {
-      await command("/invites/{code}/join", { path: { code } });
-      enter();
+      enter((await command("/invites/{code}/join", { path: { code } })).match);
     } catch (problem) {
       if (!["already_started", "match_over"].includes(problem.code)) throw problem;
-      if (!signal.aborted) go(location.pathname, { replace: true });
+      await reading.now();
     }
   }
-  const obstacle = obstacleTo(match);
-  const mayWatch = match.visibility !== "private" && match.status !== "cancelled";
+
+  // Back must not return to a page that only leads on.
+  const enter = ({ id }) => signal.aborted || go(`/matches/${id}`, { replace: true });
+
+  function draw(match) {
+    if (!match) return main.querySelector("form") || redraw(main, wrongInvite());
+    if (amSeated(match) || amHost(match)) return enter(match);
+    const obstacle = obstacleTo(match);
+    const mayWatch = match.visibility !== "private" && match.status !== "cancelled";
+    if (match.status !== "waiting") watch?.close();
+    else if (mayWatch)
+      watch ??= api.watchMatch(match.id, { update: reading.quietly }, { after: match.version, signal });
+    // The match's own page can then offer a seat too.
+    sessionStorage.setItem(`invite:${match.id}`, code);
+    redraw(
+      main,
+      panel(
+        obstacle ?? t("You are invited"),
+        termsOf(match),
+        h(
+          "ol.invited",
+          {},
+          match.seats.map((seat) => seatLine(match, seat)),
+        ),
+        h(
+          "div.actions",
+          {},
+          obstacle
+            ? h("a.button.primary", { href: "/" }, t("Start a match of your own"))
+            : button(t("Take a seat"), join, ".primary"),
+          mayWatch &&
+            h("a.button", { href: `/matches/${match.id}` }, match.result ? t("See the replay") : t("Just watch")),
+        ),
+      ),
+    );
+  }
+
   main.classList.add("narrow");
-  fill(
-    main,
-    panel(
-      obstacle ?? t("You are invited"),
-      termsOf(match),
-      h(
-        "ol.invited",
-        {},
-        match.seats.map((seat) => seatLine(match, seat)),
-      ),
-      h(
-        "div.actions",
-        {},
-        obstacle
-          ? h("a.button.primary", { href: "/" }, t("Start a match of your own"))
-          : button(t("Take a seat"), join, ".primary"),
-        mayWatch && h("a.button", { href: path }, match.result ? t("See the replay") : t("Just watch")),
-      ),
-    ),
-  );
+  await reading.now();
 }
 
-/** An invite that has ended still names its match, to those who may watch it. */
+/** Null for a code that leads nowhere. An invite that has ended still names its match, to those who may watch it. */
 async function matchOf(code) {
   try {
     return await api.get("/invites/{code}", { path: { code } });
   } catch (problem) {
-    if (!problem.body?.match) throw problem;
-    return api.get("/matches/{id}", { path: { id: problem.body.match } });
+    if (problem.status !== 404) throw problem;
+    return problem.body?.match ? api.get("/matches/{id}", { path: { id: problem.body.match } }) : null;
   }
+}
+
+function wrongInvite() {
+  return panel(
+    t("This invite does not work"),
+    h("p", {}, t("Part of the link may be missing, or its match may be over. Ask your friend for the invite again.")),
+    codeForm(),
+    h("a.button", { href: "/" }, t("Start a match of your own")),
+  );
 }
 
 function obstacleTo(match) {

@@ -1,12 +1,13 @@
 // The best players, among everyone or among my friends.
 
 import { fill, h, table } from "../dom.js";
+import { follow, pages } from "../follow.js";
 import { t } from "../i18n.js";
-import { paged } from "../lists.js";
 import { playerLink, playerMenu } from "../people.js";
+import { redraw } from "../redraw.js";
 import { api } from "../server.js";
 
-export async function leaderboards(main) {
+export async function leaderboards(main, signal) {
   const options = {
     board: { rating: t("Rating"), wins: t("Rated wins"), boxes_shut: t("Boxes shut") },
     period: { all: t("All time"), month: t("30 days"), week: t("7 days") },
@@ -20,10 +21,9 @@ export async function leaderboards(main) {
   const period = board === "rating" ? "all" : pick("period");
   const among = api.session ? pick("among") : "all";
   const chosen = { board, period, among };
-  const page = await api.get("/leaderboards/{board}", {
-    path: { board },
-    query: { period, ...(among === "friends" && { among }) },
-  });
+  const paged = pages(() =>
+    api.get("/leaderboards/{board}", { path: { board }, query: { period, ...(among === "friends" && { among }) } }),
+  );
 
   function tabs(name) {
     const tab = ([key, label]) => {
@@ -34,14 +34,30 @@ export async function leaderboards(main) {
   }
   const row = ({ rank, player, value }) =>
     h(
-      player.id === page.me?.player.id ? "tr.mine" : "tr",
-      {},
+      player.id === api.session?.player.id ? "tr.mine" : "tr",
+      { "data-row": player.id },
       h("td", {}, rank),
       h("th", { scope: "row" }, h("div.from", {}, playerLink(player), playerMenu(player))),
       h("td", {}, value),
     );
-  const rows = h("tbody");
-  const labels = [h("abbr", { title: t("Rank") }, "#"), t("Player"), options.board[board]];
+  const ranking = h("div.card.ranking");
+  function draw(page) {
+    const labels = [h("abbr", { title: t("Rank") }, "#"), t("Player"), options.board[board]];
+    redraw(
+      ranking,
+      page.me && h("p", {}, t("Your rank: {rank}", page.me)),
+      page.results.length
+        ? [table(labels, h("tbody", {}, page.results.map(row))), paged.more(page, reading)]
+        : h("p", {}, t("Nobody is on this board yet.")),
+    );
+  }
+  const reading = follow({
+    read: paged.read,
+    draw,
+    topics: among === "friends" ? ["played", "friends"] : ["played"],
+    signal,
+  });
+  await reading.now();
   main.classList.add("narrow");
   fill(
     main,
@@ -49,14 +65,7 @@ export async function leaderboards(main) {
     tabs("board"),
     board !== "rating" && tabs("period"),
     api.session && tabs("among"),
-    h(
-      "div.card.ranking",
-      {},
-      page.me && h("p", {}, t("Your rank: {rank}", page.me)),
-      page.results.length
-        ? [table(labels, rows), paged(page, rows, row)]
-        : h("p", {}, t("Nobody is on this board yet.")),
-    ),
+    ranking,
     among === "friends"
       ? h("p", {}, h("a.button", { href: "/friends" }, t("Add friends")))
       : h("p.muted", {}, t("Boards list registered players. Quick matches between them are rated.")),

@@ -1,7 +1,9 @@
 // A player's profile: their statistics, how I have done against them, and what I can do about them.
 
-import { button, card, figure, fill, h, panel } from "../dom.js";
-import { challengeLink, followRelations, friendButtons, standing } from "../friendship.js";
+import { avatar } from "../avatars.js";
+import { button, card, figure, fill, h, panel, setText } from "../dom.js";
+import { follow } from "../follow.js";
+import { challengeLink, friendButtons, readRelations, standing } from "../friendship.js";
 import { percent, t } from "../i18n.js";
 import { block, handleOf, report } from "../people.js";
 import { redraw } from "../redraw.js";
@@ -10,45 +12,50 @@ import { api, unlessMissing } from "../server.js";
 export async function player(main, signal, { id }) {
   main.classList.add("narrow");
   const path = { id };
-  const profile = await api.get("/players/{id}", { path }).catch(unlessMissing);
-  if (!profile) return fill(main, gone());
-  const isMe = profile.id === api.session?.player.id;
-  const [record, relation] = await Promise.all([
-    api.session && !isMe ? api.get("/players/{id}/head-to-head", { path }) : null,
-    isMe ? null : relationTo(profile, signal),
-  ]);
-  fill(
-    main,
-    panel(
-      h("bdi", {}, profile.name),
-      h("p.muted", {}, h("bdi", {}, handleOf(profile)), profile.is_guest && ` · ${t("Guest")}`),
-      isMe ? h("a.button", { href: "/account" }, t("Edit my account")) : [relation.said, relation.actions],
-    ),
-    record && headToHead(record),
-    card(t("Statistics"), statistics(profile)),
-    relation?.guards,
-  );
-}
+  const [picture, name, about, said] = [h("span"), h("bdi"), h("p.muted"), h("p", { role: "status" })];
+  const [actions, rest] = [h("div.actions.wide"), h("div")];
+  const top = panel([picture, name], about, said, actions);
 
-async function relationTo(profile, signal) {
-  const [said, actions, guards] = [h("p", { role: "status" }), h("div.actions.wide"), h("div.actions")];
-  const reread = await followRelations((relations) => {
-    const relation = relations.get(profile.id);
-    const state = relation?.state;
+  async function read() {
+    const profile = await api.get("/players/{id}", { path }).catch(unlessMissing);
+    if (!profile || !api.session || id === api.session.player.id) return { profile };
+    const [record, relations] = await Promise.all([api.get("/players/{id}/head-to-head", { path }), readRelations()]);
+    return { profile, record, relation: relations.get(id) };
+  }
+
+  function draw({ profile, record, relation }) {
+    if (!profile) return redraw(main, gone());
+    const [isMe, state] = [id === api.session?.player.id, relation?.state];
+    redraw(picture, avatar(profile));
+    setText(name, profile.name);
+    redraw(about, h("bdi", {}, handleOf(profile)), profile.is_guest && ` · ${t("Guest")}`);
     redraw(said, state === "friend" && relation.last_seen && `${t("Your friend")} · `, standing(relation));
     redraw(
       actions,
-      state !== "blocked" && challengeLink(profile, state === "received" ? "" : ".primary"),
-      relation?.match && h("a.button", { href: `/matches/${relation.match}` }, t("Watch")),
-      friendButtons(profile, state, () => reread()),
+      isMe
+        ? h("a.button", { href: "/account" }, t("Edit my account"))
+        : [
+            state !== "blocked" && challengeLink(profile, state === "received" ? "" : ".primary"),
+            relation?.match && h("a.button", { href: `/matches/${relation.match}` }, t("Watch")),
+            friendButtons(profile, state, reading.now),
+          ],
     );
-    redraw(
-      guards,
+    const guards = [
       button(t("Report"), () => report(profile)),
       state !== "blocked" && button(t("Block"), () => block(profile), ".danger"),
+    ];
+    const note = h("small.footnote", {}, t("Daily boxes and tournaments are not counted here."));
+    redraw(
+      rest,
+      record && headToHead(record),
+      card(t("Statistics"), statistics(profile), note),
+      !isMe && h("div.actions", {}, guards),
     );
-  }, signal);
-  return { said, actions, guards };
+    if (!top.isConnected) fill(main, top, rest);
+  }
+
+  const reading = follow({ read, draw, topics: ["friends", "played", "me", "session"], signal });
+  await reading.now();
 }
 
 function headToHead({ matches, wins, losses, draws }) {
@@ -65,11 +72,11 @@ function statistics({ rating, stats }) {
     "dl.tally",
     {},
     figure(t("Rating"), rating, String),
-    figure(t("Matches"), stats.matches),
+    figure(t("Finished matches"), stats.matches),
     figure(t("Wins"), stats.wins),
     figure(t("Boxes shut"), stats.boxes_shut),
     figure(t("Average score"), stats.average_score),
-    figure(t("Accuracy"), stats.accuracy, percent),
+    figure(t("Best choices"), stats.accuracy, percent),
   );
 }
 

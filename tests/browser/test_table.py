@@ -171,11 +171,11 @@ def test_a_first_turn_by_hops_is_played_out_with_reduced_motion(site, visit):
 
 
 def test_a_rated_match_between_namesakes_with_a_report_and_a_rematch_that_comes_and_goes(site, sit):
-    ana, rival = site.api.register(name="Alice"), site.api.register(name="Alice")
+    ana, rival = site.api.register("one-alice", name="Alice"), site.api.register("other-alice", name="Alice")
     ana.quick()
     match = rival.do(rival.quick(), "resign")
-    page, tagged = sit(ana, match), f"Alice #{rival.id[-4:]}"
-    says(page, f"Alice #{ana.id[-4:]} wins.", f"{tagged} resigns.")
+    page, tagged = sit(ana, match), "Alice @other-alice"
+    says(page, "Alice @one-alice wins.", f"{tagged} resigns.")
     mine = next(row for row in ok(ana.get(f"/matches/{match['id']}/ratings"))["results"] if row["player"] == ana.id)
     expect(page.locator(".rating")).to_have_text(
         f"Rating: {mine['before']} → {mine['after']} (+{mine['after'] - mine['before']})"

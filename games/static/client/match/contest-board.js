@@ -1,21 +1,51 @@
 // What a match gains by being a contest's board: its place in the contest, its result against par, and the next board.
 
-import { nextBoard, pathOf, playNextBoard, points, titleOf } from "../contests.js";
-import { button, explain, figure, fill, h } from "../dom.js";
-import { t } from "../i18n.js";
+import {
+  againstPar,
+  explainPar,
+  isSummed,
+  nextBoard,
+  nextChangeIn,
+  pathOf,
+  playNextBoard,
+  points,
+  titleOf,
+} from "../contests.js";
+import { button, figure, h, icon } from "../dom.js";
+import { celebrate } from "../feel/moments.js";
+import { part } from "../follow.js";
+import { plural, t } from "../i18n.js";
 import { api } from "../server.js";
-import { isClosed } from "./table.js";
 
 export class ContestBoard {
   #match;
   #contest;
-  #readFor;
-  #onRead;
-  /** For when the board is over. */
-  element = h("div");
+  #part;
 
-  constructor(onRead) {
-    this.#onRead = onRead;
+  constructor(match, onRead, signal) {
+    this.#match = match;
+    const draw = (contest) => {
+      this.#contest = contest;
+      queueMicrotask(onRead);
+      return this.#result(contest);
+    };
+    this.#part = part(t("The contest could not be read."), {
+      read: () => this.#read(),
+      draw,
+      topics: ["session"],
+      expires: (contest) => nextChangeIn([contest]),
+      signal,
+    });
+  }
+
+  /** For when the board is over. */
+  get element() {
+    return this.#part.element;
+  }
+
+  draw(match) {
+    if (match.status !== this.#match.status) this.#part.load();
+    this.#match = match;
   }
 
   get title() {
@@ -25,52 +55,21 @@ export class ContestBoard {
     return [h("a", { href: pathOf(contest) }, h("bdi", {}, titleOf(contest))), " · ", h("span", {}, place)];
   }
 
-  draw(match) {
-    this.#match = match;
-    const state = [match.status, isClosed(match), api.session?.player.id].join();
-    if (state === this.#readFor) return;
-    this.#readFor = state;
-    this.#read(state);
-  }
-
-  async #read(state) {
-    const { id } = this.#match.contest;
-    let content;
-    try {
-      const contest = await api.get("/contests/{id}", { path: { id } });
-      if (state !== this.#readFor) return;
-      this.#contest = contest;
-      content = this.#result(contest);
-    } catch (problem) {
-      if (state !== this.#readFor) return;
-      const again = button(t("Try again"), () => this.#read(state));
-      const link = h("a.button", { href: `/contests/${id}` }, t("See the contest"));
-      content = [h("p.error", {}, explain(problem)), h("div.actions", {}, again, link)];
-    }
-    fill(this.element, content);
-    this.#onRead();
-    if (document.activeElement === document.body)
-      this.element.querySelector(".primary")?.focus({ preventScroll: true });
+  /** Only today's box has the streak. */
+  async #read() {
+    const contest = await api.get("/contests/{id}", { path: { id: this.#match.contest.id } });
+    const today = pathOf(contest) === "/daily" && isComplete(contest) && (await api.get("/daily"));
+    return today?.id === contest.id ? today : contest;
   }
 
   #result(contest) {
-    const { status, me } = contest;
+    const { status, me, rules } = contest;
     const mine = me?.results.find(({ match }) => match === this.#match.id);
     if (mine?.status === "playing" && status === "open") return null;
-    const isOver = status !== "open";
     const goesOn = mine && nextBoard(contest) !== null;
     const href = pathOf(contest);
     return [
-      mine?.status === "finished" &&
-        h(
-          "dl.par",
-          {},
-          figure(t("Score"), mine.score, String),
-          figure(t("Par"), mine.par, String),
-          figure(t("Points lost"), mine.lost, points),
-        ),
-      mine?.status === "finished" && h("p.note.muted", {}, t("Par is what best play scores with the same dice.")),
-      isOver &&
+      status !== "open" &&
         h("p.note", {}, status === "cancelled" ? t("This contest was cancelled.") : t("This contest has ended.")),
       h(
         "div.actions",
@@ -80,6 +79,27 @@ export class ContestBoard {
           ? h("a.button", { href }, t("See the contest"))
           : h("a.button.primary", { href }, t("See the result")),
       ),
+      mine?.board === contest.boards && contest.streak?.days > 0 && streak(contest),
+      mine?.status === "finished" && [
+        h(mine.score < mine.par ? "p.note.badge" : "p.note", {}, againstPar(rules, mine.score, mine.par)),
+        h(
+          "dl.par",
+          {},
+          figure(t("Score"), mine.score, String),
+          figure(t("Par"), mine.par, String),
+          isSummed(rules) && figure(t("Cost"), mine.lost, points),
+        ),
+        h("p.note.muted", {}, explainPar(rules)),
+      ],
     ];
   }
+}
+
+const isComplete = ({ me, boards }) => me?.results.filter(({ status }) => status === "finished").length === boards;
+
+function streak({ id, streak: { days } }) {
+  const words =
+    days === 1 ? t("Your streak has begun!") : plural("{count} day in a row!", "{count} days in a row!", days);
+  celebrate("streak", words, `${id} ${api.session?.player.id}`);
+  return h("p.note.badge", {}, icon("streak"), words);
 }

@@ -1,6 +1,7 @@
 // A match in words: each event, what has just happened, and what it waits for.
 
-import { list, t } from "../i18n.js";
+import { isSummed } from "../contests.js";
+import { list, number, t } from "../i18n.js";
 import { nameOf, outcome, scoreOf } from "../scene.js";
 import { isMyTurn } from "../seating.js";
 import { isClosed } from "./table.js";
@@ -11,6 +12,16 @@ const totalOf = (dice) => dice.reduce((sum, die) => sum + die, 0);
 
 /** A choice of tiles, or of how many dice to roll. */
 export const describeMove = (move) => move.tiles?.join(" + ") ?? (move.dice === 1 ? t("one die") : t("two dice"));
+
+/** What a worse choice costs, with its unit. `change` is its value less the best one's. */
+export function describeCost(rules, goal, change) {
+  const figure = (value) => ({ cost: number(value, { maximumSignificantDigits: 2 }) });
+  if (goal !== "score")
+    return t("That choice takes {cost} percentage points off the chance to win the round.", figure(-100 * change));
+  return isSummed(rules)
+    ? t("On average, that choice adds {cost} to the score.", figure(change))
+    : t("On average, that choice leaves a higher score.");
+}
 
 /** One sentence for an event, or nothing for one that needs none or that this client does not know. */
 export function sentence(match, { type, data }) {

@@ -1,11 +1,13 @@
 // Events come in bursts, such as a whole turn by Hops. Show them one at a time, and wait where a player needs to.
 
+import { play } from "../feel/sounds.js";
 import { t } from "../i18n.js";
 import { nameOf } from "../scene.js";
 import { mySeats } from "../seating.js";
 import { api } from "../server.js";
 
 const STEP_MS = { dice_rolled: 800, tiles_shut: 800, turn_ended: 1400, round_ended: 2500 };
+const SOUNDS = { dice_rolled: "roll", tiles_shut: "flip" };
 const MOST_BEHIND = 100;
 const JUST_ENDED_MS = 60_000;
 
@@ -50,8 +52,9 @@ export class Playback {
       const event = this.events[this.shown++];
       const behind = this.events.length - this.shown;
       if (this.shown <= this.#skipTo || behind > MOST_BEHIND || document.hidden) continue;
+      if (SOUNDS[event.type]) play(SOUNDS[event.type]);
       const label = this.#handover(event);
-      const ms = label ? this.#patience() : this.#duration(event, behind);
+      const ms = label ? Infinity : this.#duration(event, behind);
       if (!ms) continue;
       this.pause = { label };
       await new Promise((resume) => {
@@ -64,21 +67,19 @@ export class Playback {
     if (!this.#signal.aborted) this.#draw();
   }
 
-  /** The button to wait for: before a round's scores are cleared, and before the device changes hands. */
+  /**
+   * The button to wait for: before a round's scores are cleared, and before the device changes hands.
+   * The server's clock would not wait for it, so a match with one has none.
+   */
   #handover({ type, data, seq }) {
     const [match, mine] = [this.match, mySeats(this.match)];
-    if (!match.turn || mine.every((number) => match.seats.find(({ seat }) => seat === number).resigned)) return null;
+    if (match.clock_seconds || !match.turn) return null;
+    if (mine.every((number) => match.seats.find(({ seat }) => seat === number).resigned)) return null;
     if (type === "round_ended") return t("Next round");
     if (type !== "turn_ended" || !mine.includes(data.seat)) return null;
     if (this.events.slice(seq).some((later) => later.type === "round_ended")) return null;
     const passes = mine.includes(match.turn.seat) && match.turn.seat !== data.seat;
     return passes ? t("Pass to {name}", { name: nameOf(match, match.turn.seat) }) : null;
-  }
-
-  /** The server's clock does not wait for the button. */
-  #patience() {
-    const left = api.timeLeft(this.match);
-    return left === null ? Infinity : left / 5;
   }
 
   #duration({ type, seq }, behind) {

@@ -1,7 +1,8 @@
 // The way on from a match that has ended: offer a rematch, or answer an offer for as long as it stands.
 
-import { button, fill, go, h, setText } from "../dom.js";
+import { button, go, h, setText } from "../dom.js";
 import { t } from "../i18n.js";
+import { redraw } from "../redraw.js";
 import { nameOf } from "../scene.js";
 import { amAwaited, amHost, amSeated } from "../seating.js";
 import { api, command } from "../server.js";
@@ -31,8 +32,7 @@ export class Rematch {
     this.#shownFor = `${state}:${match.rematch}`;
     const { note = "", actions } = this.#content(state);
     setText(this.#note, note);
-    fill(this.#actions, actions, state !== "offered" && h("a.button", { href: "/" }, t("New match")));
-    if (document.activeElement === document.body) this.#actions.firstChild.focus({ preventScroll: true });
+    redraw(this.#actions, actions, state !== "offered" && h("a.button", { href: "/" }, t("New match")));
   }
 
   /** Nothing in this match's log tells of an offer that was withdrawn, so listen to the offer's own. */

@@ -1,7 +1,7 @@
 // The box of a match, and the controls for a move.
 
 import { Box } from "../box.js";
-import { attempt, button, h, setText } from "../dom.js";
+import { attempt, button, h, once, setText } from "../dom.js";
 import { number, percent, t } from "../i18n.js";
 import { fullBox } from "../scene.js";
 import { isMyTurn } from "../seating.js";
@@ -9,10 +9,6 @@ import { api, patiently } from "../server.js";
 
 /** A board takes no move from its contest's end, though the server cancels it a little later. */
 export const isClosed = ({ contest }) => Boolean(contest) && api.now() >= Date.parse(contest.ends_at);
-
-/** The second click of a double click was meant for the button that was there before. */
-const once = (label, work, style = "") =>
-  h(`button${style}`, { type: "button", onclick: (event) => event.detail > 1 || work() }, label);
 
 export class Table {
   #match;
@@ -30,18 +26,22 @@ export class Table {
   #rolls = h("div.actions", { role: "group", tabindex: -1, "aria-label": t("Roll") }, this.#rollTwo, this.#rollOne);
   #shut = once("", () => this.#shutPicked(), ".primary");
   #proceed;
+  #handover;
+  #hasFocused = false;
   #skip;
   #onItsWay = h("p.sending", { role: "status" });
   #hint = button(t("Hint"), () => this.#askForHint());
   #advice = h("p.advice", { role: "status" });
 
-  /** `onAnswer` gets the answer to each move, `onProceed` ends a pause, and `beside` goes next to the hint. */
-  constructor(match, onAnswer, onProceed, beside) {
+  /** `onAnswer` gets the answer to each move, `onProceed` ends a pause, and `beside` goes next to the hint, and `result` in the tray. */
+  constructor(match, onAnswer, onProceed, beside, result) {
     this.#onAnswer = onAnswer;
     [this.#proceed, this.#skip] = [once("", onProceed, ".primary"), once(t("Skip"), onProceed, ".skip")];
     // These lie apart from the buttons that roll, so that a double tap cannot press one of each.
-    const front = h("div.actions.front", {}, this.#shut, this.#proceed, this.#onItsWay, this.#advice);
+    this.#handover = h("div.actions", { role: "group", tabindex: -1, "aria-label": t("Go on") }, this.#proceed);
+    const front = h("div.actions.front", {}, this.#shut, this.#handover, this.#onItsWay, this.#advice, result);
     this.#box = new Box(fullBox(match), (tile) => this.#pick(tile), this.#rolls, front);
+    this.#box.element.tabIndex = -1;
     const under = h("div.under", {}, this.#hint, this.#skip, beside);
     const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
     this.element = h("div.table", { onkeydown }, this.#box.element, under);
@@ -67,7 +67,7 @@ export class Table {
     this.#rolls.hidden = this.#rollTwo.hidden;
     this.#shut.hidden = !fitting.some((option) => option.length === picked.length);
     setText(this.#shut, t("Shut {tiles}", { tiles: picked.join(" + ") }));
-    this.#proceed.hidden = !pause?.label;
+    this.#handover.hidden = this.#proceed.hidden = !pause?.label;
     setText(this.#proceed, pause?.label ?? "");
     this.#skip.hidden = !pause || Boolean(pause.label);
     this.#hint.hidden = !this.#turn || this.#match.rated || Boolean(this.#match.contest);
@@ -80,14 +80,20 @@ export class Table {
       picked: sending ? [] : picked,
       hinted: sending ? [] : this.#hinted,
     });
-    if (turn || pause?.label) this.#moveFocus();
+    this.#moveFocus(turn, pause);
   }
 
-  /** The control in use vanishes at each step. The focus moves on, but never to where a second Enter makes a choice. */
-  #moveFocus() {
-    if (!document.activeElement.matches("body, h1, :disabled, [hidden], [hidden] *")) return;
-    const roll = this.#rollOne.hidden ? this.#rollTwo : this.#rolls;
-    (this.#pause ? this.#proceed : (this.#box.firstChoice ?? roll)).focus({ preventScroll: true });
+  /**
+   * The control in use vanishes at each step. The focus moves on, but not to a button that a second Enter would press:
+   * it goes to the group around that button, or to the box while there is nothing to do.
+   */
+  #moveFocus(turn, pause) {
+    const focused = document.activeElement;
+    if (!focused.matches("body, h1, .box, :disabled, [hidden], [hidden] *")) return;
+    const roll = this.#hasFocused || !this.#rollOne.hidden ? this.#rolls : this.#rollTwo;
+    const next = pause?.label ? this.#handover : turn && (this.#box.firstChoice ?? roll);
+    (next || (this.element.contains(focused) ? this.#box.element : null))?.focus({ preventScroll: true });
+    this.#hasFocused ||= Boolean(next);
   }
 
   #pick(tile) {

@@ -2,6 +2,7 @@
 
 import { shareButton } from "../dialogs.js";
 import { button, card, fill, h, setText, showProblem } from "../dom.js";
+import { feelSwitches } from "../feel/settings.js";
 import { game, t } from "../i18n.js";
 import { Claim } from "../match/claim.js";
 import { ContestBoard } from "../match/contest-board.js";
@@ -10,20 +11,21 @@ import { Lobby } from "../match/lobby.js";
 import { headline, recap, sentence } from "../match/narration.js";
 import { Playback } from "../match/playback.js";
 import { Ratings } from "../match/ratings.js";
+import { Reactions } from "../match/reactions.js";
 import { Rematch } from "../match/rematch.js";
 import { replay } from "../match/replay.js";
 import { myStandingSeats, resign } from "../match/resign.js";
+import { Result } from "../match/result.js";
 import { Scores } from "../match/scores.js";
 import { Seats } from "../match/seats.js";
 import { isClosed, Table } from "../match/table.js";
 import { describeRules } from "../rules.js";
 import { sceneAfter, sceneNow } from "../scene.js";
-import { api, connection, signedOut } from "../server.js";
+import { api, connection, noteSocket, signedOut } from "../server.js";
 import { store } from "../store.js";
 
 export function match(main, signal, { id }) {
-  const offline = h("p.notice.afloat", { role: "status" });
-  fill(main, offline);
+  signal.addEventListener("abort", () => noteSocket(true));
   return new Promise((resolve, reject) => {
     let screen;
     const watch = api.watchMatch(
@@ -35,7 +37,8 @@ export function match(main, signal, { id }) {
           resolve(undefined);
         },
         presence: (frame) => screen.showPresence(frame),
-        connected: (is) => setText(offline, is ? "" : t("Connection lost. Trying again…")),
+        reaction: (frame) => screen.reactions.hear(frame),
+        connected: noteSocket,
         // A device that was signed out loses sight of a private match, and has been told why.
         refused: (problem) => (screen ? signedOut.is() || showProblem(problem) : reject(problem)),
         reset: () => location.reload(),
@@ -51,6 +54,10 @@ class Screen {
   #replayed = null;
   #logged = 0;
   #wasClosed = false;
+  #wasUnderWay = false;
+  #signal;
+  #result = new Result();
+  reactions = new Reactions();
   #presence = { online: [], spectators: 0 };
   #heading = h("h1");
   #recap = h("p.recap");
@@ -67,35 +74,45 @@ class Screen {
 
   constructor(main, signal, match) {
     const [hear, draw] = [(answer) => answer && this.playback.hear(answer), () => this.#draw()];
+    this.#signal = signal;
     this.playback = new Playback(draw, signal);
     this.lobby = new Lobby(hear, signal);
     this.resign = button(t("Resign"), async () => hear(await resign(this.playback.match)), ".danger");
-    this.table = new Table(match, hear, () => this.playback.proceed(), this.resign);
+    this.table = new Table(match, hear, () => this.playback.proceed(), this.resign, this.#result.ribbon);
     this.claim = new Claim(hear);
-    this.board = match.contest && new ContestBoard(draw);
+    this.board = match.contest && new ContestBoard(match, () => this.playback.match && draw(), signal);
     this.onward = this.board ?? new Rematch(signal);
-    this.ending = h("div.ending", {}, this.#rating, this.onward.element);
+    this.ending = h(
+      "div.ending",
+      { role: "group", tabindex: -1, "aria-label": t("Result") },
+      this.onward.element,
+      this.#rating,
+      this.#result.best,
+    );
     this.share = shareButton(t("Share this match"), () => `${location.origin}/matches/${match.id}`);
     const variants = describeRules(match.seats.length === 1 ? { ...match.rules, wins_needed: 1 } : match.rules);
     const play = [
       this.#heading,
+      this.reactions.bubble,
       variants.length > 0 && h("p.rules", {}, variants.join(" · ")),
       this.#headline,
       this.lobby.element,
-      this.claim.offer,
-      this.ending,
       this.#scores.element,
       this.table.element,
+      this.ending,
+      this.claim.offer,
+      this.reactions.buttons,
       this.claim.note,
       this.#stepper,
     ];
     const aside = [
       card(t("Seats"), this.#seats.element, this.share),
+      h("details.card.feel", {}, h("summary", {}, t("Sound and reactions")), feelSwitches(signal)),
       this.#analysis,
       (this.moves = card(t("Moves"), h("div.log", { role: "log", tabindex: 0, "aria-label": t("Moves") }, this.#log))),
     ];
     main.append(h("div.columns", {}, h("div", {}, play), h("div", {}, aside)));
-    store.on(["session"], draw, signal);
+    store.on(["session", "blocked"], draw, signal);
     const timer = setInterval(() => this.#tick(), 250);
     signal.addEventListener("abort", () => clearInterval(timer));
   }
@@ -129,9 +146,14 @@ class Screen {
     this.#scores.draw(match, scene, winners || []);
     this.table.draw(match, scene, live, pause);
     this.#seats.draw(match, scene, this.#presence, pause ? new Map() : this.#ratings.lines);
+    this.#result.draw(match, events, isOver, live);
     this.#drawLog();
     this.#tick();
     if (isOver && match.result && !this.#analysis.hasChildNodes()) this.#addReplay();
+    // Not on Rematch, which a second Enter would press.
+    const hasNoFocus = document.activeElement.matches("body, .box, :disabled, [hidden], [hidden] *");
+    if (isOver && this.#wasUnderWay && hasNoFocus) this.ending.focus({ preventScroll: true });
+    this.#wasUnderWay = !isOver;
   }
 
   #drawHeading(match, scene) {
@@ -154,12 +176,11 @@ class Screen {
   }
 
   #addReplay() {
-    const { stepper, cards } = replay(this.playback.match, this.playback.events, (count) => {
-      // A headline that shrank would move the replay's buttons from under the finger.
-      this.#headline.style.minHeight = `${this.#headline.offsetHeight}px`;
+    const showUpTo = (count) => {
       this.#replayed = count;
       this.#draw();
-    });
+    };
+    const { stepper, cards } = replay(this.playback.match, this.playback.events, showUpTo, this.#signal);
     fill(this.#stepper, stepper);
     fill(this.#analysis, cards);
   }
@@ -168,6 +189,7 @@ class Screen {
   #tick() {
     const { match, events, pause } = this.playback;
     this.#countdown.draw(match);
+    this.reactions.draw(match);
     this.claim.draw(match, events, !pause);
     if (this.#wasClosed === isClosed(match)) return;
     this.#wasClosed = !this.#wasClosed;

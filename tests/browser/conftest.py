@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import find
+from tests.support.sandbox import Sandbox
 from tests.support.server import Server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
@@ -20,6 +21,13 @@ def browser():
 def site(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("site")) as server:
         yield server.start("--demo")
+
+
+@pytest.fixture(scope="module")
+def sandbox(tmp_path_factory):
+    """For a module that needs certain dice or a later time to use as its `site`."""
+    with Sandbox(tmp_path_factory.mktemp("site")) as server:
+        yield server.start()
 
 
 @pytest.fixture

@@ -7,12 +7,11 @@ from tests.support.client import ME, ok, play_out
 from tests.support.contests import begin, host, play_board, resigning
 from tests.support.pages import PHONE, assert_sound, match_of, press, resign
 from tests.support.programs import eventually
-from tests.support.sandbox import SHUTS_ALL, Sandbox
+from tests.support.sandbox import LEAVES_40, LEAVES_43, SHUTS_ALL
 
 pytestmark = pytest.mark.services
 
 WIDE_PHONE = {"width": 390, "height": 844}
-LEAVES_43, LEAVES_40 = [(1, 1), (1, 1)], [(1, 2), (1, 1), (1, 1)]
 # Counts notes and vibrations, and lists the celebrations that appear.
 LISTEN = """() => {
     window.felt = {notes: 0, pulses: 0, moments: []};
@@ -26,9 +25,8 @@ LISTEN = """() => {
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Sandbox(tmp_path_factory.mktemp("site")) as server:
-        yield server.start()
+def site(sandbox):
+    return sandbox
 
 
 @pytest.fixture

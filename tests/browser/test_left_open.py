@@ -7,15 +7,13 @@ from tests.support.challenges import challenge, finished
 from tests.support.client import ME, OPEN, ok
 from tests.support.contests import host, play_all, resigning
 from tests.support.pages import PHONE, assert_sound, copied, give_name, press, resign
-from tests.support.sandbox import Sandbox
 
 pytestmark = pytest.mark.services
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Sandbox(tmp_path_factory.mktemp("site")) as server:
-        yield server.start()
+def site(sandbox):
+    return sandbox
 
 
 def states(player):

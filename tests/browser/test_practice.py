@@ -6,15 +6,13 @@ from playwright.sync_api import expect
 from tests.support.client import ME, ok
 from tests.support.contests import last_option
 from tests.support.pages import PHONE, assert_sound, press
-from tests.support.sandbox import Sandbox
 
 pytestmark = pytest.mark.services
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Sandbox(tmp_path_factory.mktemp("site")) as server:
-        yield server.start()
+def site(sandbox):
+    return sandbox
 
 
 def blunder(site, player, *seats):

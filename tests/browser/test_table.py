@@ -11,19 +11,16 @@ from tests.support.client import LOCAL, ME, ok
 from tests.support.contests import begin, host, read
 from tests.support.pages import PHONE, assert_sound, match_of, press, resign
 from tests.support.programs import eventually, until
-from tests.support.sandbox import SHUTS_ALL, Sandbox
+from tests.support.sandbox import LEAVES_40, LEAVES_43, SHUTS_ALL
 
 pytestmark = pytest.mark.services
 
 HOPS = {"kind": "bot", "level": "expert"}
-# The dice of whole turns, when the first option is always taken.
-LEAVES_43, LEAVES_40 = [(1, 1), (1, 1)], [(1, 2), (1, 1), (1, 1)]
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Sandbox(tmp_path_factory.mktemp("site")) as server:
-        yield server.start()
+def site(sandbox):
+    return sandbox
 
 
 @pytest.fixture

@@ -49,8 +49,9 @@ def test_a_saved_board_verifies_also_by_the_example_in_the_docs(tmp_path):
 
 def test_the_database_gives_the_answers_that_it_gave_and_serves_today(bare_server):
     thaw(bare_server, FROZEN / "database.sql")
-    # The release shared a shut box as a red square.
-    frozen = json.loads((file := FROZEN / "ana.json").read_text().replace(r"🟥\nScore 0,", r"⭐\nScore 0,"))
+    # The release shared a shut box, which beat par, as a red square.
+    said, file = r"\nScore 0, with 1.78 lost to my choices", FROZEN / "ana.json"
+    frozen = json.loads(file.read_text().replace(f"🟥{said}", f"⭐{said} · Better than par!"))
     opened, rebuilt, log = map(json.loads, bare_server.shell(AS_IT_WAS.format(file=str(file))).splitlines())
     for path, answer in frozen["answers"].items():
         assert keeps(opened[path], answer), (path, opened[path], answer)

@@ -33,3 +33,5 @@ class Sandbox(Server):
 
 # For one seat, by the rules that are the default.
 SHUTS_ALL = [(4, 5), (4, 4), (3, 4), (3, 3), (2, 3), (2, 2), (1, 2), (1, 2)]
+# Whole turns, when the first option is always taken.
+LEAVES_43, LEAVES_40 = [(1, 1), (1, 1)], [(1, 2), (1, 1), (1, 1)]

@@ -285,3 +285,10 @@ def test_a_database_that_fails_just_after_the_commit_changes_no_answer(ana, bia,
     ok(ana.post(path), 204)
     run_every_job()
     assert statuses(bia, match) == ["cancelled"]
+
+
+def test_signing_out_withdraws_only_the_offers_with_a_short_clock(api, bia):
+    ana, caio = api.register(), api.guest()
+    short, long = challenge(ana, bia, clock_seconds=30), challenge(ana, caio, clock_seconds=300)
+    ok(ana.post("/auth/logout"), 204)
+    assert [bia.fetch(match)["status"] for match in (short, long)] == ["cancelled", "waiting"]

@@ -175,3 +175,30 @@ def test_a_match_on_one_device_gets_no_clock(site, visit):
     page.get_by_label("Everyone's names").fill("Bia, Caio")
     press(page, "Play together")
     assert ana.fetch(match_of(page))["clock_seconds"] is None
+
+
+def test_a_short_offer_is_withdrawn_even_if_its_player_goes_before_the_answer_or_with_no_signal(site, visit):
+    ana, bia, held = site.api.guest(), site.api.guest(), []
+    played = finished(ana, bia, clock_seconds=30)
+    page = visit(path := f"/matches/{played['id']}", player=ana)
+
+    def status():
+        page.wait_for_timeout(10)
+        return bia.fetch({"id": bia.fetch(played)["rematch"]})["status"]
+
+    page.route("**/rematch", lambda route: held.append((route, route.fetch())), times=1)
+    press(page, "Rematch")
+    eventually(lambda: page.wait_for_timeout(10) or held)
+    page.get_by_role("link", name="History").click()
+    held[0][0].fulfill(response=held[0][1])
+    eventually(lambda: status() == "cancelled")
+    expect(page).to_have_url("/history")
+
+    page.goto(path), press(page, "Rematch")
+    expect(page.get_by_text("Stay on this page")).to_be_visible()
+    page.context.set_offline(True)
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_role("heading", name="That did not work")).to_be_visible()
+    assert status() == "waiting"
+    page.context.set_offline(False)
+    eventually(lambda: status() == "cancelled")

@@ -17,6 +17,7 @@ def on_sign_out(players: Collection[str], **signal: Any) -> None:
 def leave_lobbies(player: str) -> Steps:
     for found in Player.objects.filter(id=player, devices=None):
         quick_matches.stop_asking(player)
+        quick_matches.withdraw_hurried_offers(player)
         # Any other player can sign in again, and may mean to play tomorrow.
         if found.is_guest and not found.email_confirmed:
             yield from leaving.quit_lobbies(player)

@@ -38,7 +38,7 @@ def quick_match(sender: Sender, players: int = 2) -> Outcome:
     held = _seat_held(sender.player, ticket := quick_queue.renew_ticket(sender.player, players, times.now()))
     if held and ticket and ticket.size == players:
         if not is_repeat:
-            _withdraw_hurried_offers(sender.player)
+            withdraw_hurried_offers(sender.player)
         return Outcome.of(held, present.show(held))
     with sql.transaction():
         locks.for_transaction(f"quick-match:{sender.player}")
@@ -47,7 +47,7 @@ def quick_match(sender: Sender, players: int = 2) -> Outcome:
             held = _seat_held(sender.player, latest)
             if held and latest.size == players:
                 return Outcome.of(held, present.show(held))
-        _withdraw_hurried_offers(sender.player)
+        withdraw_hurried_offers(sender.player)
         if not (held and held.status == "waiting"):
             quotas.check_room(sender.player)
         # Askers take turns, or two of them could each make a match and wait for ever. All else is done by now.
@@ -104,7 +104,7 @@ def _seat_held(player: str, ticket: quick_queue.Ticket | None) -> Match | None:
     return None
 
 
-def _withdraw_hurried_offers(player: str) -> None:
+def withdraw_hurried_offers(player: str) -> None:
     """Leave the challenges and rematches that wait for others' answers, and would then start a short clock."""
 
     def withdraw(draft: Draft) -> None:

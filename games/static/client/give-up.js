@@ -4,7 +4,7 @@ import { api } from "./server.js";
 
 const PATIENCE_MS = 10_000;
 
-/** It never fails. `keepalive` outlasts the page, and the library's calls do not. */
+/** Resolves to the response, or null if there is none. `keepalive` outlasts the page, and the library's calls do not. */
 export function giveUpSeat(id) {
   const headers = { Authorization: `Bearer ${api.session?.token}`, "Content-Type": "application/json" };
   const request = { method: "POST", headers, body: "{}", keepalive: true, signal: AbortSignal.timeout(PATIENCE_MS) };

@@ -1,9 +1,10 @@
 // What waits for the player, live from the store: challenges, rematch offers and turns.
 
-import { button, card, go, h, setText } from "../dom.js";
+import { button, card, h, setText } from "../dom.js";
 import { t } from "../i18n.js";
 import { haveName } from "../introduction.js";
 import { matchRow } from "../lists.js";
+import { enterMatch } from "../match/short-offer.js";
 import { playerLink, playerMenu } from "../people.js";
 import { redraw } from "../redraw.js";
 import { amAwaited, isMyTurn, personIn, termsOf } from "../seating.js";
@@ -52,8 +53,8 @@ export function challenges(signal) {
     setText(news, "");
     if (name === "join" && !(await haveName())) return;
     try {
-      await command(`/matches/{id}/${name}`, { path: { id } });
-      if (name === "join") go(`/matches/${id}`);
+      const { match } = await command(`/matches/{id}/${name}`, { path: { id } });
+      if (name === "join") enterMatch(match, signal);
       else setText(news, t("You declined."));
     } catch (problem) {
       if (problem.code === "unreachable") throw problem;

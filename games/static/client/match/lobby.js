@@ -9,7 +9,7 @@ import { findOpponent, follow } from "../quick-search.js";
 import { amAwaited, amHost, amSeated, awaited, awaitedNames, hasFreeSeat, hasShortClock, termsOf } from "../seating.js";
 import { api, command } from "../server.js";
 import { store } from "../store.js";
-import { followOffer, isShortOffer, wasWithdrawnHere } from "./short-offer.js";
+import { enterMatch, followOffer, isShortOffer, wasWithdrawnHere } from "./short-offer.js";
 
 const LATEST_EVENTS = 200;
 
@@ -51,7 +51,7 @@ export class Lobby {
       !match.started_at &&
       awaited(match).length > 0 &&
       wasWithdrawnHere(match) &&
-      offerAgain(match)
+      offerAgain(match, this.signal)
     );
   }
 
@@ -178,11 +178,11 @@ function advice(match) {
   return told && h("p.muted", {}, told, " ", clock);
 }
 
-function offerAgain(match) {
+function offerAgain(match, signal) {
   async function again() {
     if (!match.rematch_of) return go(`/new?for=${awaited(match)[0].id}`, { replace: true });
     const offer = await command("/matches/{id}/rematch", { path: { id: match.rematch_of } });
-    go(`/matches/${offer.match.id}`, { replace: true });
+    enterMatch(offer.match, signal, { replace: true });
   }
   return h(
     "div.card",

@@ -1,11 +1,12 @@
 // The way on from a match that has ended: offer a rematch, or answer an offer for as long as it stands.
 
-import { button, go, h, setText } from "../dom.js";
+import { button, h, setText } from "../dom.js";
 import { t } from "../i18n.js";
 import { redraw } from "../redraw.js";
 import { nameOf } from "../scene.js";
 import { amAwaited, amHost, amSeated } from "../seating.js";
 import { api, command } from "../server.js";
+import { enterMatch } from "./short-offer.js";
 
 const isIn = (match) => amHost(match) || amSeated(match);
 
@@ -58,7 +59,7 @@ export class Rematch {
 
   #content(state) {
     const { id, rematch, seats } = this.#match;
-    const enter = ({ match }) => go(`/matches/${match.id}`);
+    const enter = ({ match }) => enterMatch(match, this.#signal);
     const href = `/matches/${rematch}`;
     if (state === "mine") return { actions: h("a.button.primary", { href }, t("Go to the rematch")) };
     if (state === "theirs") return { actions: h("a.button", { href }, t("Watch the rematch")) };

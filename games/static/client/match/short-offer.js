@@ -1,12 +1,15 @@
 // Withdraw a challenge or a rematch with a short clock when its player goes, since it could start at any moment.
 
-import { isAtMatch } from "../dom.js";
+import { go, isAtMatch } from "../dom.js";
 import { giveUpSeat } from "../give-up.js";
 import { amSeated, awaited, hasFreeSeat, hasShortClock } from "../seating.js";
+import { api, connection } from "../server.js";
 import { store } from "../store.js";
 
 // In the tab's storage, since a reload is going too.
 const WITHDRAWN = "withdrawn-offer";
+// In the browser's, until the server has answered, so that it is sent again after a loss of signal.
+const UNSENT = "unsent-withdrawal";
 
 /** @type {string | undefined} The offer that this page keeps open. */
 let kept;
@@ -21,19 +24,37 @@ export const isShortOffer = (match) =>
 
 export const wasWithdrawnHere = ({ id }) => sessionStorage.getItem(WITHDRAWN) === id;
 
+/** Show the match that a command has just given me a seat in. `signal` is that of the screen which sent it. */
+export function enterMatch(match, signal, { replace = false } = {}) {
+  if (!signal.aborted) go(`/matches/${match.id}`, { replace });
+  followOffer(match);
+}
+
 /** Tell it of each state of a match that is shown. */
 export function followOffer(match) {
-  kept = isShortOffer(match) && isAtMatch(match.id) ? match.id : undefined;
-  if (document.hidden) withdraw();
+  if (kept === match.id) kept = undefined;
+  if (!isShortOffer(match)) return;
+  if (document.hidden || !isAtMatch(match.id)) withdraw(match.id);
+  else kept = match.id;
 }
 
-function withdraw() {
-  if (!kept) return;
-  sessionStorage.setItem(WITHDRAWN, kept);
-  giveUpSeat(kept);
-  kept = undefined;
+async function withdraw(id) {
+  if (kept === id) kept = undefined;
+  sessionStorage.setItem(WITHDRAWN, id);
+  localStorage.setItem(UNSENT, id);
+  const response = await giveUpSeat(id);
+  const isAnswered = response && response.status < 429;
+  if (isAnswered && localStorage.getItem(UNSENT) === id) localStorage.removeItem(UNSENT);
 }
 
-store.on(["path"], () => isAtMatch(kept) || withdraw());
-document.addEventListener("visibilitychange", () => document.hidden && withdraw());
-addEventListener("pagehide", withdraw);
+function sendAgain() {
+  const id = localStorage.getItem(UNSENT);
+  if (id && api.session) withdraw(id);
+}
+
+const withdrawKept = () => kept && withdraw(kept);
+store.on(["path"], () => isAtMatch(kept) || withdrawKept());
+store.on(["refresh", "minute"], sendAgain);
+connection.addEventListener("back", sendAgain);
+document.addEventListener("visibilitychange", () => document.hidden && withdrawKept());
+addEventListener("pagehide", withdrawKept);

@@ -1,13 +1,14 @@
 // /new?for=PLAYER: choose the rules and a clock, and challenge that player.
 
-import { fill, form, go, h } from "../dom.js";
+import { fill, form, h } from "../dom.js";
 import { optionFields, optionsIn, remembered } from "../home/match-options.js";
 import { t } from "../i18n.js";
 import { haveName } from "../introduction.js";
+import { enterMatch } from "../match/short-offer.js";
 import { playerLink, playerMenu } from "../people.js";
 import { api, command, unlessMissing } from "../server.js";
 
-export async function challenge(main, _signal) {
+export async function challenge(main, signal) {
   const id = new URLSearchParams(location.search).get("for")?.toLowerCase();
   if (!id || id === api.session?.player.id) return nobody(main, t("Choose whom to challenge among your friends."));
   const player = /^[0-9a-f-]{36}$/.test(id) && (await api.get("/players/{id}", { path: { id } }).catch(unlessMissing));
@@ -20,7 +21,7 @@ export async function challenge(main, _signal) {
     const seats = /** @type {const} */ ([{ kind: "me" }, { kind: "open", for: id }]);
     try {
       const { match } = await command("/matches", { body: { seats: [...seats], ...optionsIn(fields) } });
-      go(`/matches/${match.id}`, { replace: true });
+      enterMatch(match, signal, { replace: true });
     } catch (problem) {
       fill(refusal, explainRefusal(problem, player));
       refusal.scrollIntoView({ block: "nearest" });

@@ -74,6 +74,8 @@ def test_searching_asking_withdrawing_blocking_and_unblocking(site, visit):
     press(page, "More about Busy")
     for name in ("Block", "Block", "Close"):
         press(page, name)
+    expect(card(page, "Blocked players")).not_to_contain_text("Busy")
+    press(page, "Show them")
     expect(card(page, "Blocked players")).to_contain_text("Busy")
     expect(card(page, "Your friends")).not_to_contain_text("Busy")
     assert_sound(page)

@@ -3,10 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.challenges import challenge, finished
+from tests.support.challenges import block, challenge, finished
 from tests.support.client import ME, OPEN, ok
 from tests.support.contests import host, play_all, resigning
 from tests.support.pages import PHONE, assert_sound, copied, give_name, press, resign
+from tests.support.programs import eventually
 
 pytestmark = pytest.mark.services
 
@@ -60,20 +61,28 @@ def test_a_late_answer_changes_nothing(site, visit, button, method, left):
 
 def test_a_blocked_player_loses_his_seat_and_his_new_name_reaches_no_screen(site, visit):
     ana, bia = site.api.guest("Ana"), site.api.guest("Bia")
-    finished(ana, bia), ana.against(bia)
+    played, _ = finished(ana, bia), ana.against(bia)
     table = ana.create(ME, OPEN, OPEN, visibility="public")
     his, home = visit(f"/matches/{table['id']}", player=bia), visit(player=ana)
     hers = visit(f"/matches/{table['id']}", player=ana)
     press(his, "Take a seat")
     press(hers, "More about Bia"), press(hers, "Block"), press(hers, "Block"), press(hers, "Close")
     expect(hers.locator(".seats")).not_to_contain_text("Bia")
-    expect(his.get_by_role("button", name="Leave")).to_be_hidden()
+    expect(his.get_by_text("You no longer have a seat here")).to_be_visible()
     expect(home.get_by_text("Blocked player")).to_be_visible()
     ok(bia.patch("/me", {"name": "Read this"}))
     for path, ready in {"/": "Blocked player", "/history": "Blocked player", "/inbox": "Nothing yet"}.items():
         home.goto(path)
         expect(home.get_by_text(ready).first).to_be_visible()
         assert "Read this" not in home.content()
+    held = []
+    home.route("**/me/blocks*", lambda route: held.append(route))
+    home.goto(f"/matches/{played['id']}")
+    expect(home.get_by_role("log")).to_contain_text("resigns.")
+    eventually(lambda: home.wait_for_timeout(10) or held)
+    for route in held:
+        route.continue_()
+    expect(home.get_by_role("log")).to_contain_text("Blocked player resigns.")
 
 
 def test_a_tournament_follows_its_players_and_then_names_its_winner(site, visit):
@@ -142,3 +151,11 @@ def test_an_invite_follows_its_table(site, visit):
     expect(page.get_by_role("heading", name="You are invited")).to_be_visible()
     ok(bia.post(f"/invites/{code}/join"))
     expect(page.get_by_role("heading", name="This match has already started")).to_be_visible()
+
+
+def test_a_challenge_that_a_block_ends_is_not_called_declined(site, visit):
+    ana, bia = site.api.guest(), site.api.guest()
+    page = visit(f"/matches/{challenge(ana, bia)['id']}", player=bia)
+    expect(page.get_by_role("button", name="Take a seat")).to_be_visible()
+    block(ana, bia)
+    expect(page.locator(".lobby")).to_have_text("That offer is no longer open.")

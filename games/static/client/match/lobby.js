@@ -4,7 +4,6 @@ import { confirmed, shareButton } from "../dialogs.js";
 import { button, card, field, fill, go, h, setText } from "../dom.js";
 import { bot, duration, t } from "../i18n.js";
 import { haveName } from "../introduction.js";
-import { shownName } from "../people.js";
 import { findOpponent, follow } from "../quick-search.js";
 import { amAwaited, amHost, amSeated, awaited, awaitedNames, hasFreeSeat, hasShortClock, termsOf } from "../seating.js";
 import { api, command } from "../server.js";
@@ -43,6 +42,11 @@ export class Lobby {
     fill(this.#controls, this.#content(match));
   }
 
+  /** A device that is signed out has not left: its player's match goes on. */
+  get #wasSeated() {
+    return Boolean(this.#sitter) && this.#sitter === api.session?.player.id;
+  }
+
   #content(match) {
     if (match.quick) return this.#search(match);
     if (match.status === "waiting") return this.#waiting(match);
@@ -61,8 +65,7 @@ export class Lobby {
       const hint = t("Looking for an opponent. Keep this page open: leaving it stops the search.");
       return isWaiting && card(t("Quick match"), termsOf(match), h("p", {}, hint), this.#hostActions(match));
     }
-    // A device that is signed out has not left: its player's match goes on.
-    const wasSeated = Boolean(this.#sitter) && this.#sitter === api.session?.player.id;
+    const wasSeated = this.#wasSeated;
     if (match.started_at && !wasSeated) return null;
     const again = () => findOpponent(match.seats.length, { replace: true });
     return card(
@@ -79,6 +82,9 @@ export class Lobby {
     if (amAwaited(match)) {
       const decline = button(t("Decline"), () => this.#quit("decline"));
       return card(t("A seat is held for you"), termsOf(match), h("div.actions", {}, join, decline));
+    }
+    if (this.#wasSeated && !amSeated(match) && !amHost(match)) {
+      return card(t("You no longer have a seat here"), h("a.button.primary", { href: "/" }, t("New match")));
     }
     const names = awaitedNames(match);
     const isMember = amSeated(match) || amHost(match);
@@ -197,9 +203,11 @@ function offerAgain(match, signal) {
 }
 
 async function tellOfDecline(id) {
-  if (id === api.session?.player.id) return t("You declined.");
+  // A block declines for a player too.
+  if (id === api.session?.player.id) return t("That offer is no longer open.");
+  if (store.blocked.has(id)) return "";
   return api.get("/players/{id}", { path: { id } }).then(
-    (player) => t("{name} declined.", { name: shownName(player) }),
+    (player) => t("{name} declined.", player),
     () => t("A player declined."),
   );
 }

@@ -6,6 +6,7 @@ import { redraw } from "../redraw.js";
 import { nameOf } from "../scene.js";
 import { amAwaited, amHost, amSeated } from "../seating.js";
 import { api, command } from "../server.js";
+import { store } from "../store.js";
 import { enterMatch } from "./short-offer.js";
 
 const isIn = (match) => amHost(match) || amSeated(match);
@@ -29,8 +30,8 @@ export class Rematch {
     if (match.rematch && match.rematch !== this.#match?.rematch) this.#follow(match.rematch);
     this.#match = match;
     const state = this.#state();
-    if (`${state}:${match.rematch}` === this.#shownFor) return;
-    this.#shownFor = `${state}:${match.rematch}`;
+    if (`${state}:${match.rematch}:${store.blocked.size}` === this.#shownFor) return;
+    this.#shownFor = `${state}:${match.rematch}:${store.blocked.size}`;
     const { note = "", actions } = this.#content(state);
     setText(this.#note, note);
     redraw(this.#actions, actions, state !== "offered" && h("a.button", { href: "/" }, t("New match")));

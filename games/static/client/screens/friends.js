@@ -41,8 +41,10 @@ export async function friends(main, signal) {
   function section(title, state, empty = null) {
     const rows = [...relations.values()].filter((relation) => relation.state === state).sort(liveliestFirst);
     if (!rows.length) return empty && card(title, empty);
-    const players = rows.slice(0, unfolded.has(state) ? Infinity : FIRST_ROWS).map(({ player }) => player);
-    const more = button(t("Show more"), () => unfolded.add(state) && draw());
+    // The blocked are named only when asked for, since a name can be made into a message.
+    const [first, label] = state === "blocked" ? [0, t("Show them")] : [FIRST_ROWS, t("Show more")];
+    const players = rows.slice(0, unfolded.has(state) ? Infinity : first).map(({ player }) => player);
+    const more = button(label, () => unfolded.add(state) && draw());
     return card(title, h("ul.people", {}, players.map(row)), players.length < rows.length && more);
   }
   function draw() {

@@ -20,7 +20,7 @@ import { Scores } from "../match/scores.js";
 import { Seats } from "../match/seats.js";
 import { isClosed, Table } from "../match/table.js";
 import { describeRules } from "../rules.js";
-import { sceneAfter, sceneNow } from "../scene.js";
+import { nameOf, sceneAfter, sceneNow } from "../scene.js";
 import { api, connection, noteSocket, signedOut } from "../server.js";
 import { store } from "../store.js";
 
@@ -53,6 +53,7 @@ class Screen {
   /** @type {number | null} How many events the replay shows, or null at its end. */
   #replayed = null;
   #logged = 0;
+  #names = "";
   #wasClosed = false;
   #wasUnderWay = false;
   #signal;
@@ -168,6 +169,9 @@ class Screen {
 
   #drawLog() {
     const { match, events, shown } = this.playback;
+    // The log is only added to, unless it would call someone by another name now, as after a block.
+    const names = match.seats.map(({ seat }) => nameOf(match, seat)).join();
+    if (names !== this.#names) [this.#names, this.#logged, this.#log.textContent] = [names, 0, ""];
     if (shown === this.#logged) return;
     const lines = events.slice(this.#logged, shown).map((event) => sentence(match, event));
     this.#log.append(...lines.filter(Boolean).map((line) => h("li", {}, line)));

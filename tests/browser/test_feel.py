@@ -74,13 +74,13 @@ def test_a_shut_box_and_a_best_score_each_have_their_moment(site, sit):
     ana = site.api.guest()
     play_out(site.dice(ana.create(), *LEAVES_40), ana)
     for rolls, moments, best in (
-        (LEAVES_43, [], ""),
+        (LEAVES_40, [], ""),
         (SHUTS_ALL, ["moment-shut", "moment-best"], "Your best score yet: 0!"),
     ):
         page = sit(ana, match := site.dice(ana.create(), *rolls))
         page.wait_for_load_state("networkidle")
         play_out(match, ana)
-        expect(page.locator(".ribbon")).to_have_text("You shut the box!" if moments else "Your score: 43")
+        expect(page.locator(".ribbon")).to_have_text("You shut the box!" if moments else "Your score: 40")
         page.wait_for_load_state("networkidle")
         expect(page.locator(".badge")).to_have_text(best)
         eventually(lambda page=page, moments=moments: felt(page, "moments") == moments)

@@ -131,6 +131,7 @@ def test_home_turns_to_the_new_box_at_midnight_and_asks_nothing_until_then(site,
     page.evaluate("const now = Date.now; Date.now = () => now() + 86_400_000")
     page.clock.run_for(1000)
     expect(page.get_by_role("button", name="Play board 1 of 3")).to_be_visible()
+    assert {url.rpartition("/")[2] for url in asked} == {"daily"}
 
 
 def test_history_keeps_boards_apart_and_follows_another_device(site, visit):
@@ -142,6 +143,10 @@ def test_history_keeps_boards_apart_and_follows_another_device(site, visit):
     ana.do(ana.create(), "resign")
     expect(page.locator(".figures div").first).to_have_text("Finished matches1")
     expect(page.locator(".match-row")).to_have_count(1)
+    match = site.dice((bia := site.api.guest()).against(ana), (1, 1), (1, 1))
+    expect(page.locator(".match-row > a").first).to_have_text("Live")
+    bia.move(bia.move(bia.move(match)))
+    expect(page.locator(".match-row > a").first).to_have_text("Your turn")
 
 
 def test_an_invite_follows_its_table(site, visit):

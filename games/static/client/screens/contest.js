@@ -24,6 +24,7 @@ import { redraw } from "../redraw.js";
 import { describeRules } from "../rules.js";
 import { api, unlessMissing } from "../server.js";
 import { among, standings } from "../standings.js";
+import { store } from "../store.js";
 
 export const daily = (main, signal) => show(main, signal, () => api.get("/daily"));
 export const contest = (main, signal, { id }) => show(main, signal, () => api.get("/contests/{id}", { path: { id } }));
@@ -54,6 +55,7 @@ async function show(main, signal, readContest) {
 
   const expires = ([contest]) => nextChangeIn([contest]);
   const reading = follow({ read, draw, topics: ["played", "session"], expires, signal });
+  store.on(["friends"], () => among() && reading.quietly(), signal);
   await reading.now();
   fill(main, h("h1", {}, title), content);
 }

@@ -8,6 +8,7 @@ import { matchRow } from "../lists.js";
 import { roundScores } from "../match/round-scores.js";
 import { redraw, showAgainForAnother } from "../redraw.js";
 import { api } from "../server.js";
+import { store } from "../store.js";
 
 const MOST_EVENTS = 1000;
 
@@ -29,7 +30,7 @@ export async function history(main, signal) {
   const roundsOf = roundsReader(reading.drawAgain, signal);
 
   function draw([profile, played, entered]) {
-    const matchRows = played.results.map((match) => matchRow(match, roundsOf(match)));
+    const matchRows = played.results.map((match) => matchRow(store.matches.get(match.id) ?? match, roundsOf(match)));
     const contestRows = entered.results.map(contestRow);
     redraw(
       content,
@@ -48,6 +49,7 @@ export async function history(main, signal) {
       matchRows.length + contestRows.length === 0 && nothing(),
     );
   }
+  store.on(["matches"], reading.drawAgain, signal);
   await reading.now();
   fill(main, heading, content);
 }
@@ -79,18 +81,18 @@ function statistics({ rating, stats }) {
 function roundsReader(onRead, signal) {
   const known = new Map();
   let queue = Promise.resolve();
-  async function read(id, key) {
+  async function read(id) {
     const { match, events } = await api.get("/matches/{id}/record", { path: { id }, signal });
-    known.set(key, roundScores(match, events));
+    known.set(id, roundScores(match, events));
     onRead();
   }
-  return ({ id, version, round, seats }) => {
-    const key = `${id} ${version}`;
-    if (!known.has(key) && version <= MOST_EVENTS && (round > 1 || seats.some((seat) => seat.resigned))) {
-      known.set(key, undefined);
+  return ({ id, version, round, seats, ended_at }) => {
+    const hasMore = round > 1 || seats.some((seat) => seat.resigned);
+    if (ended_at && hasMore && version <= MOST_EVENTS && !known.has(id)) {
+      known.set(id, undefined);
       // Without its events, the row is still true.
-      queue = queue.then(() => read(id, key)).catch(() => undefined);
+      queue = queue.then(() => read(id)).catch(() => undefined);
     }
-    return known.get(key);
+    return known.get(id);
   };
 }

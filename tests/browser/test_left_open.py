@@ -164,3 +164,17 @@ def test_a_challenge_that_a_block_ends_is_not_called_declined(site, visit):
     expect(page.get_by_role("button", name="Take a seat")).to_be_visible()
     block(ana, bia)
     expect(page.locator(".lobby")).to_have_text("That offer is no longer open.")
+
+
+def test_the_focus_outlasts_a_redraw_behind_a_dialog_and_in_the_header(site, visit):
+    ana, bia = site.api.guest(), site.api.guest("Bia")
+    play_all(bia, contest := host(ana, boards=1), resigning)
+    page = visit(f"/contests/{contest['id']}", player=ana)
+    press(page, "More about Bia")
+    play_all(site.api.guest(), contest, resigning)
+    expect(page.locator(".standings li")).to_have_count(2)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="More about Bia")).to_be_focused()
+    page.get_by_role("link", name="Inbox").focus()
+    challenge(bia, ana)
+    expect(page.get_by_role("link", name="Inbox 1")).to_be_focused()

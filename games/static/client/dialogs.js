@@ -1,17 +1,21 @@
 // Ask before something that cannot be undone, and hand text to other apps.
 
 import { button, form, h, setText } from "./dom.js";
+import { placeOf } from "./focus.js";
 import { t } from "./i18n.js";
 
 /** `draw(close)` gives the content. Resolves to what `close` is given, or undefined after Escape or Back. */
 export function dialog(title, draw) {
   return new Promise((resolve) => {
-    const shown = new AbortController();
+    const [shown, opener, main] = [new AbortController(), document.activeElement, document.querySelector("main")];
+    const refocus = placeOf(opener, main);
     const element = h("dialog", { "aria-label": title, onclose: () => close() });
     function close(answer) {
       shown.abort();
       element.close();
       element.remove();
+      // The screen behind it may have been drawn again.
+      if (!opener.isConnected) refocus();
       resolve(answer);
     }
     addEventListener("popstate", () => close(), { signal: shown.signal });

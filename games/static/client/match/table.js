@@ -4,7 +4,7 @@ import { Box } from "../box.js";
 import { attempt, button, h, once, setText } from "../dom.js";
 import { number, percent, t } from "../i18n.js";
 import { fullBox } from "../scene.js";
-import { isMyTurn } from "../seating.js";
+import { amPlaying, isMyTurn } from "../seating.js";
 import { api, patiently } from "../server.js";
 
 /** A board takes no move from its contest's end, though the server cancels it a little later. */
@@ -92,7 +92,8 @@ export class Table {
     if (!focused.matches("body, h1, .box, :disabled, [hidden], [hidden] *")) return;
     const roll = this.#hasFocused || !this.#rollOne.hidden ? this.#rolls : this.#rollTwo;
     const next = pause?.label ? this.#handover : turn && (this.#box.firstChoice ?? roll);
-    (next || (this.element.contains(focused) ? this.#box.element : null))?.focus({ preventScroll: true });
+    const isAdrift = this.element.contains(focused) || (focused === document.body && amPlaying(this.#match));
+    if (next || isAdrift) (next || this.#box.element).focus({ preventScroll: true });
     this.#hasFocused ||= Boolean(next);
   }
 

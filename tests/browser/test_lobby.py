@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.challenges import challenge, finished
 from tests.support.client import ME, OPEN, ok
 from tests.support.pages import PHONE, assert_sound, give_name, match_of, press, set_hidden
+from tests.support.programs import eventually
 
 pytestmark = pytest.mark.services
 
@@ -202,3 +203,16 @@ def test_a_short_offer_is_withdrawn_even_if_its_player_goes_before_the_answer_or
     assert status() == "waiting"
     page.context.set_offline(False)
     eventually(lambda: status() == "cancelled")
+
+
+def test_a_withdrawal_that_is_sent_twice_declines_nothing(site, visit):
+    ana, bia, caio = (site.api.guest() for _ in range(3))
+    match = bia.do(challenge(ana, bia, caio, clock_seconds=30), "join")
+    page = visit(f"/matches/{match['id']}", player=bia)
+    expect(page.get_by_text("Stay on this page")).to_be_visible()
+    page.route("**/leave", lambda route: route.fetch() and route.abort(), times=1)
+    set_hidden(page, True)
+    expect(page.get_by_role("heading", name="A seat is held for you")).to_be_visible()
+    with page.expect_response("**/leave"):
+        set_hidden(page, False)
+    assert bia.fetch(match)["seats"][1]["held_for"]["id"] == bia.id

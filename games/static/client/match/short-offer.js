@@ -11,7 +11,7 @@ const WITHDRAWN = "withdrawn-offer";
 // In the browser's, until the server has answered, so that it is sent again after a loss of signal.
 const UNSENT = "unsent-withdrawal";
 
-/** @type {string | undefined} The offer that this page keeps open. */
+/** @type {{id: string, version: number} | undefined} The offer that this page keeps open. */
 let kept;
 
 /** A table with a free seat stays, as its player must go to another app to send the link. */
@@ -32,28 +32,30 @@ export function enterMatch(match, signal, { replace = false } = {}) {
 
 /** Tell it of each state of a match that is shown. */
 export function followOffer(match) {
-  if (kept === match.id) kept = undefined;
+  if (kept?.id === match.id) kept = undefined;
   if (!isShortOffer(match)) return;
-  if (document.hidden || !isAtMatch(match.id)) withdraw(match.id);
-  else kept = match.id;
+  if (document.hidden || !isAtMatch(match.id)) withdraw(match);
+  else kept = match;
 }
 
-async function withdraw(id) {
-  if (kept === id) kept = undefined;
+async function withdraw({ id, version }) {
+  if (kept?.id === id) kept = undefined;
+  const unsent = JSON.stringify({ id, version });
   sessionStorage.setItem(WITHDRAWN, id);
-  localStorage.setItem(UNSENT, id);
-  const response = await giveUpSeat(id);
+  localStorage.setItem(UNSENT, unsent);
+  // Without a key, a repeat would decline the seat that the first has left held.
+  const response = await giveUpSeat(id, `leave ${id} ${version}`);
   const isAnswered = response && response.status < 429;
-  if (isAnswered && localStorage.getItem(UNSENT) === id) localStorage.removeItem(UNSENT);
+  if (isAnswered && localStorage.getItem(UNSENT) === unsent) localStorage.removeItem(UNSENT);
 }
 
 function sendAgain() {
-  const id = localStorage.getItem(UNSENT);
-  if (id && api.session) withdraw(id);
+  const unsent = localStorage.getItem(UNSENT);
+  if (unsent && api.session) withdraw(JSON.parse(unsent));
 }
 
 const withdrawKept = () => kept && withdraw(kept);
-store.on(["path"], () => isAtMatch(kept) || withdrawKept());
+store.on(["path"], () => isAtMatch(kept?.id) || withdrawKept());
 store.on(["refresh", "minute"], sendAgain);
 connection.addEventListener("back", sendAgain);
 document.addEventListener("visibilitychange", () => document.hidden && withdrawKept());

@@ -231,7 +231,7 @@ def test_a_repeat_of_a_quick_match_that_still_waits_withdraws_nothing_and_a_new_
     assert statuses(ana, match) == ["cancelled"]
 
 
-@pytest.mark.parametrize("step", ["_withdraw_hurried_offers", "_take_seat"])
+@pytest.mark.parametrize("step", ["withdraw_hurried_offers", "_take_seat"])
 def test_a_quick_match_takes_its_seat_and_withdraws_its_challenges_or_does_neither(ana, bia, api, monkeypatch, step):
     api.guest().quick()
     challenge(ana, bia, clock_seconds=30)

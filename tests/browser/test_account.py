@@ -254,6 +254,7 @@ def test_an_unconfirmed_address_is_mentioned_at_every_step(site, visit):
     page.goto("/account"), press(page, "Sign out")
     expect(page.get_by_role("dialog")).to_contain_text(warning)
     press(page.get_by_role("dialog"), "Sign out")
+    expect(page).to_have_url("/")
     page.get_by_role("link", name="Sign in").click()
     sign_in(page, "unsure@example.org")
     expect(page.get_by_role("alert")).to_contain_text("Your username works")
@@ -286,4 +287,5 @@ def test_the_offer_warns_of_a_shared_match_and_waits_for_its_own_account(site, v
         )
         expect(page.get_by_role("button", name="Bring them along")).to_be_visible(visible=is_offered)
         press(page, "Sign out")
+        expect(page).to_have_url("/")
         page.get_by_role("link", name="Sign in").click()

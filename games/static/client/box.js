@@ -14,6 +14,10 @@ const die = (face) =>
     Array.from({ length: 9 }, (_, cell) => h(PIPS[face - 1]?.includes(cell) ? "i.pip" : "i")),
   );
 
+/** The picked tiles after a tap on one, the highest first. */
+export const afterTap = (picked, tile) =>
+  picked.includes(tile) ? picked.filter((other) => other !== tile) : [...picked, tile].sort((a, b) => b - a);
+
 export class Box {
   #tiles;
   #dice = h("div.dice", { role: "img" });

@@ -1,6 +1,6 @@
 // The box of a match, and the controls for a move.
 
-import { Box } from "../box.js";
+import { afterTap, Box } from "../box.js";
 import { attempt, button, h, once, setText } from "../dom.js";
 import { number, percent, t } from "../i18n.js";
 import { fullBox } from "../scene.js";
@@ -98,8 +98,7 @@ export class Table {
   }
 
   #pick(tile) {
-    const others = this.#picked.filter((other) => other !== tile);
-    this.#picked = this.#picked.includes(tile) ? others : [...others, tile].sort((a, b) => b - a);
+    this.#picked = afterTap(this.#picked, tile);
     this.#redraw();
   }
 

@@ -1,6 +1,6 @@
 // One position on the box: tap tiles or choose the dice, and then see how good that was.
 
-import { Box } from "../box.js";
+import { afterTap, Box } from "../box.js";
 import { isSummed } from "../contests.js";
 import { fill, h, once, setText, table } from "../dom.js";
 import { play } from "../feel/sounds.js";
@@ -31,7 +31,7 @@ export function question(position, choices, onAnswer) {
   }
 
   function pick(tile) {
-    picked = picked.includes(tile) ? picked.filter((other) => other !== tile) : [...picked, tile].sort((a, b) => b - a);
+    picked = afterTap(picked, tile);
     draw();
   }
 

@@ -4,10 +4,8 @@ import { button, go, h } from "./dom.js";
 import { fromNow, language, list, number, plural, t } from "./i18n.js";
 import { haveName } from "./introduction.js";
 import { shownName } from "./people.js";
+import { isSummed } from "./rules.js";
 import { api, command } from "./server.js";
-
-/** Where tiles are read as digits, differences of scores run to billions and tell a player nothing. */
-export const isSummed = ({ scoring }) => scoring === "sum";
 
 /** What choices cost, in points of score. A small cost must not look like none. */
 export const points = (lost) =>

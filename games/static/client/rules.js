@@ -60,3 +60,6 @@ export function rulesIn(fields) {
     NAMES.filter((name) => fields[name]).map((name) => [name, Number(fields[name]) || fields[name]]),
   );
 }
+
+/** Where tiles are read as digits, differences of scores run to billions and tell a player nothing. */
+export const isSummed = ({ scoring }) => scoring === "sum";

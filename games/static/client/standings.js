@@ -1,9 +1,10 @@
 // A contest's standings, among everyone or among friends.
 
-import { isSummed, points } from "./contests.js";
+import { points } from "./contests.js";
 import { button, card, h } from "./dom.js";
 import { t } from "./i18n.js";
 import { playerLink, playerMenu, shownName } from "./people.js";
+import { isSummed } from "./rules.js";
 import { api } from "./server.js";
 
 /**

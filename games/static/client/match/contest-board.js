@@ -3,7 +3,6 @@
 import {
   againstPar,
   explainPar,
-  isSummed,
   nextBoard,
   nextChangeIn,
   pathOf,
@@ -15,6 +14,7 @@ import { button, figure, h, icon } from "../dom.js";
 import { celebrate } from "../feel/moments.js";
 import { part } from "../follow.js";
 import { plural, t } from "../i18n.js";
+import { isSummed } from "../rules.js";
 import { api } from "../server.js";
 
 export class ContestBoard {

@@ -1,7 +1,7 @@
 // A match in words: each event, what has just happened, and what it waits for.
 
-import { isSummed } from "../contests.js";
 import { list, number, t } from "../i18n.js";
+import { isSummed } from "../rules.js";
 import { nameOf, outcome, scoreOf } from "../scene.js";
 import { isMyTurn } from "../seating.js";
 import { isClosed } from "./table.js";

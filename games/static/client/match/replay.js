@@ -1,10 +1,10 @@
 // Step through a finished match beside a chart of luck and mistakes.
 
-import { isSummed } from "../contests.js";
 import { button, card, h, setText } from "../dom.js";
 import { part } from "../follow.js";
 import { number, t } from "../i18n.js";
 import { redraw } from "../redraw.js";
+import { isSummed } from "../rules.js";
 import { nameOf } from "../scene.js";
 import { api } from "../server.js";
 import { diceCard } from "./dice-check.js";

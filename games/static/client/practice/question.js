@@ -1,12 +1,11 @@
 // One position on the box: tap tiles or choose the dice, and then see how good that was.
 
 import { afterTap, Box } from "../box.js";
-import { isSummed } from "../contests.js";
 import { fill, h, once, setText, table } from "../dom.js";
 import { play } from "../feel/sounds.js";
 import { bot, number, percent, t } from "../i18n.js";
 import { describeCost, describeMove } from "../match/narration.js";
-import { describeRules } from "../rules.js";
+import { describeRules, isSummed } from "../rules.js";
 import { fullBox } from "../scene.js";
 
 /** `onAnswer(wasRight)` returns the button that leads on. */

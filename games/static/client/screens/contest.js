@@ -4,7 +4,6 @@ import { avatar } from "../avatars.js";
 import {
   againstPar,
   explainPar,
-  isSummed,
   nextBoard,
   nextChangeIn,
   playButton,
@@ -21,7 +20,7 @@ import { follow, pages } from "../follow.js";
 import { moment, plural, t } from "../i18n.js";
 import { playerLink, playerMenu } from "../people.js";
 import { redraw } from "../redraw.js";
-import { describeRules } from "../rules.js";
+import { describeRules, isSummed } from "../rules.js";
 import { api, unlessMissing } from "../server.js";
 import { among, standings } from "../standings.js";
 import { store } from "../store.js";

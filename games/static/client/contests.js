@@ -1,9 +1,9 @@
 // What every screen says of a contest: its time, my progress, and the way to its next board.
 
 import { button, go, h } from "./dom.js";
-import { fromNow, language, list, number, plural, t } from "./i18n.js";
+import { fromNow, language, number, plural, t } from "./i18n.js";
 import { haveName } from "./introduction.js";
-import { shownName } from "./people.js";
+import { announceWinners, shownName } from "./people.js";
 import { isSummed } from "./rules.js";
 import { api, command } from "./server.js";
 
@@ -24,11 +24,9 @@ export function againstPar(rules, score, par) {
   return score < par ? t("You beat par by {by}!", { by }) : t("That is {by} over par.", { by });
 }
 
-export function whoWon({ winners }) {
-  if (!winners.length) return t("Nobody has finished a board.");
-  const names = list(winners.map(shownName));
-  return winners.length > 1 ? t("{names} share the win.", { names }) : t("{names} wins.", { names });
-}
+export const whoWon = ({ winners }) => announceWinners(winners.map(shownName));
+
+export const boardsDone = ({ me }) => me?.results.filter(({ status }) => status === "finished").length;
 
 /** The time at which the first of them starts or ends. */
 export const nextChangeIn = (contests) =>
@@ -93,7 +91,7 @@ export function streakOf({ streak = undefined }) {
 /** Ranks change as others play, and no list hears of that. So a row has them only once they are final. */
 export function contestRow(contest) {
   const { me, boards, winners } = contest;
-  const done = me?.results.filter(({ status }) => status === "finished").length;
+  const done = boardsDone(contest);
   const facts = [
     timeOf(contest),
     me ? t("{done} of {boards} boards", { done, boards }) : plural("{count} board", "{count} boards", boards),

@@ -3,7 +3,7 @@
 import { avatar } from "./avatars.js";
 import { confirmed, dialog, formDialog, tell } from "./dialogs.js";
 import { button, choice, h } from "./dom.js";
-import { t } from "./i18n.js";
+import { list, t } from "./i18n.js";
 import { api, beSomeone } from "./server.js";
 import { store } from "./store.js";
 
@@ -76,4 +76,9 @@ export async function block(player) {
   await api.put("/me/blocks/{player}", { path: { player: player.id } });
   store.refresh();
   await tell(t("{name} is blocked.", player));
+}
+
+export function announceWinners(winners) {
+  const names = list(winners);
+  return winners.length > 1 ? t("{names} share the win.", { names }) : t("{names} wins.", { names });
 }

@@ -1,7 +1,7 @@
 // Who sits at the table, and what it looks like after each event. Live play and replays both draw these scenes.
 
 import { list, t } from "./i18n.js";
-import { handleOf, shownName } from "./people.js";
+import { announceWinners, handleOf, shownName } from "./people.js";
 
 export const fullBox = (match) => Array.from({ length: match.rules.tiles }, (_, index) => index + 1);
 
@@ -33,10 +33,10 @@ export function nameOf(match, number) {
 }
 
 export function outcome(match, { winners, reason }) {
-  const names = list(winners.map((seat) => nameOf(match, seat)));
+  const names = winners.map((seat) => nameOf(match, seat));
   if (reason === "no_winner") return match.seats.length === 1 ? t("The box stays open.") : t("Nobody wins.");
-  if (reason === "shut_the_box") return t("{names} shuts the box and wins!", { names });
-  return winners.length > 1 ? t("{names} share the win.", { names }) : t("{names} wins.", { names });
+  if (reason === "shut_the_box") return t("{names} shuts the box and wins!", { names: list(names) });
+  return announceWinners(names);
 }
 
 const IN_A_ROUND = ["dice_rolled", "turn_ended", "seat_resigned", "match_cancelled"];

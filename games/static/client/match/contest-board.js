@@ -2,6 +2,7 @@
 
 import {
   againstPar,
+  boardsDone,
   explainPar,
   nextBoard,
   nextChangeIn,
@@ -58,7 +59,7 @@ export class ContestBoard {
   /** Only today's box has the streak. */
   async #read() {
     const contest = await api.get("/contests/{id}", { path: { id: this.#match.contest.id } });
-    const today = pathOf(contest) === "/daily" && isComplete(contest) && (await api.get("/daily"));
+    const today = pathOf(contest) === "/daily" && boardsDone(contest) === contest.boards && (await api.get("/daily"));
     return today?.id === contest.id ? today : contest;
   }
 
@@ -94,8 +95,6 @@ export class ContestBoard {
     ];
   }
 }
-
-const isComplete = ({ me, boards }) => me?.results.filter(({ status }) => status === "finished").length === boards;
 
 function streak({ id, streak: { days } }) {
   const words =

@@ -27,7 +27,7 @@ function accountPath() {
   return pathname === "/" ? "/account" : `/account?${new URLSearchParams({ next: pathname + search })}`;
 }
 
-const isAt = (...paths) => paths.some((path) => location.pathname.split("/")[1] === path.slice(1)) && "page";
+const isAt = (path) => location.pathname.split("/")[1] === path.slice(1) && "page";
 
 function drawHeader() {
   const player = api.session?.player;
@@ -47,7 +47,7 @@ function drawHeader() {
 }
 
 function drawTabs() {
-  const tab = (name, label, ...paths) => h("a", { href: paths[0], "aria-current": isAt(...paths) }, icon(name), label);
+  const tab = (name, label, href) => h("a", { href, "aria-current": isAt(href) }, icon(name), label);
   drawIn(
     ".tab-bar",
     tab("play", t("Play"), "/"),

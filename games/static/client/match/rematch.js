@@ -30,8 +30,9 @@ export class Rematch {
     if (match.rematch && match.rematch !== this.#match?.rematch) this.#follow(match.rematch);
     this.#match = match;
     const state = this.#state();
-    if (`${state}:${match.rematch}:${store.blocked.size}` === this.#shownFor) return;
-    this.#shownFor = `${state}:${match.rematch}:${store.blocked.size}`;
+    const shown = `${state}:${match.rematch}:${store.blocked.size}`;
+    if (shown === this.#shownFor) return;
+    this.#shownFor = shown;
     const { note = "", actions } = this.#content(state);
     setText(this.#note, note);
     redraw(this.#actions, actions, state !== "offered" && h("a.button", { href: "/" }, t("New match")));

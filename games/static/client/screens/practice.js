@@ -10,16 +10,15 @@ import { api } from "../server.js";
 export async function practice(main, signal) {
   const all = api.session ? await readPositions() : [];
   const readUnlearnt = async () => (all.length ? withoutLearnt(all) : []);
-  const [round, stage] = [roundOf(await readUnlearnt()), h("div")];
+  const atFirst = await readUnlearnt();
+  const [round, stage] = [roundOf(atFirst), h("div")];
   let [asked, right, saving] = [0, 0, Promise.resolve()];
   main.classList.add("narrow");
   showAgainForAnother(signal);
   fill(main, h("h1", {}, t("Practice")), stage);
 
   /** The next that has not been learnt meanwhile, on another device. */
-  async function ask(from) {
-    await saving;
-    const unlearnt = await readUnlearnt();
+  async function ask(from, unlearnt) {
     const index = round.findIndex((position, place) => place >= from && unlearnt.includes(position));
     const heading = h("h2", { tabindex: -1 });
     if (index < 0) {
@@ -46,12 +45,12 @@ export async function practice(main, signal) {
     if (wasRight) saving = markLearnt(round[index]).then(() => undefined, showProblem);
     return once(
       index + 1 < round.length ? t("Next position") : t("Finish"),
-      attempt(() => ask(index + 1)),
+      attempt(async () => ask(index + 1, await saving.then(readUnlearnt))),
       ".primary",
     );
   }
 
-  await ask(0);
+  await ask(0, atFirst);
 }
 
 function ending(count, left) {

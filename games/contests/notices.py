@@ -4,20 +4,17 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext, gettext_noop
 
-from accounts.models import Block
 from accounts.notices.notice import Notice
 from accounts.notices.types import NoticeType, Words, declare
+from accounts.services.social import blocks
 from games.contests import standings
 
 
 def _name_the_winners(notices: Sequence[Notice]) -> list[str]:
     """As the standings are now, since staff may have voided a board or banned a player."""
     winners = standings.winners_of({str(notice.contest) for notice in notices}, standings.LISTED_WINNERS + 1)
-    blocks = Block.objects.filter(
-        blocker__id__in={notice.recipient for notice in notices},
-        blocked__id__in={player.id for players in winners.values() for player in players},
-    )
-    hidden = {(str(blocker), str(blocked)) for blocker, blocked in blocks.values_list("blocker_id", "blocked_id")}
+    named = {player.id for players in winners.values() for player in players}
+    hidden = set(blocks.between(named | {notice.recipient for notice in notices}))
     return [
         _who_won(
             [

@@ -49,7 +49,7 @@ def _alone(player: str) -> Iterator[Mistake]:
 def _against_bots(player: str) -> Iterator[Mistake]:
     match_ids = lookups.latest_finished(player, "bot", BOT_MATCHES)
     variants = {_creation(entries).rules for entries in log.logs(match_ids, [MatchCreated.type]).values()}
-    lanes.move_to(lanes.HEAVY_SOLVER if any(solving.is_heavy(rules, "win") for rules in variants) else lanes.SOLVER)
+    solving.move_to_solver("win", *variants)
     for match_id, entries in log.logs(match_ids).items():
         yield from (Mistake(match_id, *one) for one in analysis.decisions_to_win(match_id, entries, player))
 

@@ -20,7 +20,7 @@ class HintsOff(Problem):
 
 def solve(aim: Aim, open_tiles: Tiles, total: int | None) -> Json:
     limits.SOLVER.hit()
-    adviser = Adviser(aim, lambda: _move_to_solver(aim.rules, aim.goal))
+    adviser = Adviser(aim, lambda: move_to_solver(aim.goal, aim.rules))
     choices = adviser.choices(open_tiles, total)
     return {
         "goal": adviser.goal,
@@ -43,7 +43,7 @@ def analyse(match: Match, goal: str | None) -> Json:
     decide.check_finished(match)
     goal = goal_in(match, goal)
     limits.SOLVER.hit()
-    _move_to_solver(match.rules, goal)
+    move_to_solver(goal, match.rules)
     turns = analysis.analyse(match.id, queries.history(match), goal)
     return {
         "goal": goal,
@@ -51,12 +51,11 @@ def analyse(match: Match, goal: str | None) -> Json:
     }
 
 
-def is_heavy(rules: Rules, goal: str) -> bool:
-    return answerable(rules, goal) == "win" and (rules.tiles == 12 or rules.scoring == "digits")
-
-
-def _move_to_solver(rules: Rules, goal: str) -> None:
-    lanes.move_to(lanes.HEAVY_SOLVER if is_heavy(rules, goal) else lanes.SOLVER)
+def move_to_solver(goal: str, *variants: Rules) -> None:
+    is_heavy = any(
+        answerable(rules, goal) == "win" and (rules.tiles == 12 or rules.scoring == "digits") for rules in variants
+    )
+    lanes.move_to(lanes.HEAVY_SOLVER if is_heavy else lanes.SOLVER)
 
 
 def _move_json(move: int | Tiles | str | None) -> Json:

@@ -21,15 +21,12 @@ def leave(draft: Draft, player: str) -> None:
     draft.add(lobby.leave(match, player, draft.secret, is_rematch=is_last and queries.is_rematch(match.id)))
 
 
-def decline_if_held(draft: Draft, player: str) -> None:
-    if draft.match.status == "waiting" and player in draft.match.awaited:
-        draft.add(lobby.decline(draft.match, player, draft.secret))
-
-
 def quit_lobby(draft: Draft, player: str) -> None:
     if draft.match.status == "waiting" and player in draft.match.members:
         leave(draft, player)
-    decline_if_held(draft, player)
+    # A seat that was held for them is held again once they leave it.
+    if draft.match.status == "waiting" and player in draft.match.awaited:
+        leave(draft, player)
 
 
 def quit_match(draft: Draft, player: str) -> None:

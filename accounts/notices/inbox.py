@@ -64,7 +64,7 @@ def mark_read(player: str, until: str | None = None) -> None:
 
 
 def resolve(entries: QuerySet[InboxEntry], outcome: str, is_own_answer: bool = False) -> None:
-    """Say what became of what these notices ask, in the transaction that does it. No outcome opens them again."""
+    """Say what became of what these notices ask, in the transaction that does it. An empty outcome reopens them."""
     if found := dict(entries.exclude(outcome=outcome).values_list("id", "recipient_id")):
         InboxEntry.objects.filter(id__in=found).update(outcome=outcome, **{"is_read": True} if is_own_answer else {})
         changes.note("inbox", found.values())

@@ -33,7 +33,10 @@ export class Table {
   #hint = button(t("Hint"), () => this.#askForHint());
   #advice = h("p.advice", { role: "status" });
 
-  /** `onAnswer` gets the answer to each move, `onProceed` ends a pause, and `beside` goes next to the hint, and `result` in the tray. */
+  /**
+   * `onAnswer` gets the answer to each move, and `onProceed` ends a pause.
+   * `beside` is shown next to the hint, and `result` in the tray.
+   */
   constructor(match, onAnswer, onProceed, beside, result) {
     this.#onAnswer = onAnswer;
     [this.#proceed, this.#skip] = [once("", onProceed, ".primary"), once(t("Skip"), onProceed, ".skip")];

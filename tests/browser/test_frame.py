@@ -102,6 +102,20 @@ def test_an_outage_has_one_banner(site, visit):
     expect(page.locator(".alerts p:visible")).to_have_count(0)
 
 
+def test_a_failure_can_be_read_though_the_next_call_gets_through(site, visit):
+    ana = site.api.guest()
+    page = visit(f"/matches/{ana.create()['id']}", player=ana)
+    page.route("**/hint", lambda route: route.abort())
+    press(page, "Hint")
+    expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
+    after_a_call = """async () => {
+        await (await import("/static/client/server.js")).api.get("/app");
+        return document.querySelector("#problem").textContent;
+    }"""
+    assert page.evaluate(after_a_call) == "The server cannot be reached."
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
 @pytest.mark.parametrize("width", [320, 390])
 def test_a_phone_shows_a_whole_name_the_ways_to_play_and_the_tab_bar(site, visit, width):
     player = site.api.guest("Visitante 5724")

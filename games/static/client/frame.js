@@ -9,6 +9,8 @@ import { redraw, showAgain } from "./redraw.js";
 import { api, connection, signedOut } from "./server.js";
 import { store } from "./store.js";
 
+const TIME_TO_READ_MS = 5000;
+
 export function startFrame() {
   store.on(["path", "session", "me", "unread"], drawHeader);
   store.on(["path"], drawTabs);
@@ -103,7 +105,9 @@ function banMessage({ reason = "", until = null }) {
 function drawConnection() {
   const words = connection.socketLost ? t("Connection lost. Trying again…") : t("No connection to the server.");
   drawIn("#connection", (connection.lost || connection.socketLost) && h("p", {}, words));
-  if (!connection.lost) document.querySelector("#problem .unreachable")?.remove();
+  // The next call may get through at once, and the player must still learn that theirs did not.
+  const failure = document.querySelector("#problem .unreachable");
+  if (failure && !connection.lost) setTimeout(() => failure.remove(), TIME_TO_READ_MS);
 }
 
 function drawFooter() {

@@ -34,12 +34,6 @@ class StateFilter(admin.SimpleListFilter):
         return queryset.filter(closed_at__isnull=self.value() != "closed")
 
 
-def _stake(user: Player, report: Report) -> str | None:
-    if report.player_id == user.id:
-        return gettext("This report is about you.")
-    return gettext("You made this report.") if report.reporter_id == user.id else None
-
-
 @admin.register(Report)
 class ReportAdmin(StaffAdmin):
     list_display = ["created_at", "about", "reason", "summary", "in_match", "made_by", "closed_at"]
@@ -61,6 +55,11 @@ class ReportAdmin(StaffAdmin):
             "reporter": staff.name_and_code(row.reporter) if row.reporter else gettext("Deleted player"),
         }
         return f"{told} · {row.get_reason_display()} · {staff_log.minute(row.created_at)}"
+
+    def conflict(self, user: Player, row: Report) -> str | None:
+        if row.player_id == user.id:
+            return gettext("This report is about you.")
+        return gettext("You made this report.") if row.reporter_id == user.id else None
 
     def gone(self, count: int) -> str:
         told = ngettext(
@@ -103,7 +102,6 @@ class ReportAdmin(StaffAdmin):
         _("It leaves the queue, and whoever made it is told so, but not why. Nothing happens to the player."),
         "accounts.close_report",
         fits=lambda report: report.closed_at is None,
-        stake=_stake,
     )
     def close(self, request: HttpRequest, report: Report, reason: str) -> list[staff_log.Change]:
         reports.close(report)

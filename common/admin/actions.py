@@ -93,8 +93,8 @@ class staff_action:
     `needs` is a permission. The method gets the request, one locked row and the form's fields. It returns a list of
     what it changed, each a `staff_log.Change`, or a download.
 
-    `check` raises a `Problem` if this staff member may not do it to the row. `stake` words their conflict of interest,
-    which stops all but a superuser. `warn` gives what the confirmation should say about the row.
+    `check` raises a `Problem` if this staff member may not do it to the row. `warn` gives what the confirmation should
+    say about the row.
     """
 
     label: Any
@@ -104,7 +104,6 @@ class staff_action:
     form: type[forms.Form] = ReasonForm
     most: int = MOST_AT_ONCE
     check: Callable[[Any, Any], None] = lambda user, row: None
-    stake: Callable[[Any, Any], str | None] = lambda user, row: None
     warn: Callable[[Any], Iterable[str]] = lambda row: ()
 
     def __call__(self, act: Callable[..., Any]) -> Any:
@@ -136,26 +135,27 @@ class staff_action:
             _tell_refusals(screen, request, lines)
         return _back_to_the_row(screen, request, rows)
 
-    def refusal(self, user: Any, row: Any) -> str:
+    def refusal(self, user: Any, row: Any, conflict: str | None) -> str:
         try:
-            self._require(user, row)
+            self._require(user, row, conflict)
         except Problem as problem:
             return " ".join(messages_of(problem))
         return ""
 
-    def _require(self, user: Any, row: Any) -> None:
+    def _require(self, user: Any, row: Any, conflict: str | None) -> None:
         if not self.fits(row):
             raise Problem(gettext_noop("This does not apply to it."))
         self.check(user, row)
-        if not user.is_superuser and (stake := self.stake(user, row)):
-            raise Problem(gettext_noop("%(stake)s Leave this to another staff member."), stake=stake)
+        if conflict and not user.is_superuser:
+            raise Problem(gettext_noop("%(stake)s Leave this to another staff member."), stake=conflict)
 
     def _line(self, screen: StaffAdmin, user: Any, row: Any) -> Line:
-        if refusal := self.refusal(user, row):
+        conflict = screen.conflict(user, row)
+        if refusal := self.refusal(user, row, conflict):
             return Line(row.pk, screen.describe(row), refusal=refusal)
         warnings = [*self.warn(row)]
-        if user.is_superuser and (stake := self.stake(user, row)):
-            warnings.append(gettext("%(stake)s A superuser may go on, and the log will say so.") % {"stake": stake})
+        if conflict:
+            warnings.append(gettext("%(stake)s A superuser may go on, and the log will say so.") % {"stake": conflict})
         return Line(row.pk, screen.describe(row), warnings)
 
     def _do_each(
@@ -174,17 +174,15 @@ class staff_action:
         return download
 
     def _do(self, screen: StaffAdmin, request: HttpRequest, listed: Any, fields: dict[str, Any]) -> Any:
-        self._require(request.user, listed)
-        conflict = [(_("conflict of interest"), True)] if self.stake(request.user, listed) else []
         with transaction.atomic():
             # Read again under its lock, so that what the log says it was is true.
             row = screen.get_queryset(request).select_for_update(no_key=True).filter(pk=listed.pk).first()
             if row is None:
                 raise Problem(gettext_noop("Nothing was done: there is no such row any more."))
-            self._require(request.user, row)
+            self._require(request.user, row, conflict := screen.conflict(request.user, row))
             result = self.act(screen, request, row, **fields)
             download, changes = (result, []) if isinstance(result, HttpResponseBase) else (None, result or [])
-            changes = [*changes, *conflict]
+            changes = [*changes, *([(_("conflict of interest"), True)] if conflict else [])]
             if not download:
                 _refuse_a_repeat(request, row, staff_log.message(self.label, fields["reason"], changes))
             staff_log.write(request.user, row, self.label, fields["reason"], changes)

@@ -56,6 +56,10 @@ class StaffAdmin(admin.ModelAdmin):
         """Tells the row from any other, in a confirmation, a warning or the log. It is never stored."""
         return str(row)
 
+    def conflict(self, user: Any, row: Any) -> str | None:
+        """Say what this staff member could gain by acting on the row. It stops every action, except a superuser's."""
+        return None
+
     def gone(self, count: int) -> str:
         """What an action says of chosen rows that it cannot find."""
         told = ngettext(
@@ -119,11 +123,11 @@ class StaffAdmin(admin.ModelAdmin):
 
     def _offers(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         """A button for each action that fits the row, or else the reason why this staff member has none."""
-        offered, withheld = [], defaultdict(list)
+        offered, withheld, conflict = [], defaultdict(list), self.conflict(request.user, row)
         for action, name, label in self.get_actions(request).values():
             if not action.fits(row):
                 continue
-            if refusal := action.refusal(request.user, row):
+            if refusal := action.refusal(request.user, row, conflict):
                 withheld[refusal].append(label)
             else:
                 offered.append((name, label))

@@ -24,13 +24,7 @@ from games.services.play import moderation
 MODERATE = "games.moderate_match"
 _NAMED = 4
 # Each words what else a staff member may gain from the fate of a match, if anything. Contests add theirs.
-other_stakes: list[Callable[[Player, models.Match], str | None]] = []
-
-
-def _stake(user: Player, row: models.Match) -> str | None:
-    if row.participants.filter(player=user).exists():
-        return gettext("This is a match of your own.")
-    return next(filter(None, (stake(user, row) for stake in other_stakes)), None)
+other_conflicts: list[Callable[[Player, models.Match], str | None]] = []
 
 
 def _change_of_status(row: models.Match, status: Status) -> list[staff_log.Change]:
@@ -49,12 +43,16 @@ class MatchAdmin(MatchScreen):
         parts = [", ".join(names), row.get_kind_display(), staff_log.minute(row.created_at), f"…{str(row.id)[-6:]}"]
         return " · ".join(filter(None, parts))
 
+    def conflict(self, user: Player, row: models.Match) -> str | None:
+        if row.participants.filter(player=user).exists():
+            return gettext("This is a match of your own.")
+        return next(filter(None, (conflict(user, row) for conflict in other_conflicts)), None)
+
     @staff_action(
         _("Cancel the match"),
         _("It ends now with no result, and its players and spectators are told."),
         MODERATE,
         fits=lambda row: row.status in UNFINISHED,
-        stake=_stake,
     )
     def cancel(self, request: HttpRequest, row: models.Match, reason: str) -> list[staff_log.Change]:
         moderation.cancel(str(row.id))
@@ -65,7 +63,6 @@ class MatchAdmin(MatchScreen):
         _("It is struck from all statistics and standings, and ratings are worked out again. This cannot be undone."),
         MODERATE,
         fits=lambda row: row.status == "finished",
-        stake=_stake,
     )
     def void(self, request: HttpRequest, row: models.Match, reason: str) -> list[staff_log.Change]:
         moderation.void(str(row.id))

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -34,6 +34,8 @@ from games.services.account import deletion
 # No such permission exists, so only a superuser has it.
 SUPERUSER = "accounts.superuser"
 LONGEST_MESSAGE = 500
+# Each words what else a staff member may gain from the fate of a player, if anything. Contests add theirs.
+other_conflicts: list[Callable[[Player, Player], str | None]] = []
 
 
 class BanForm(ReasonForm):
@@ -84,13 +86,6 @@ def _check_authority(user: Player, player: Player) -> None:
 
 # What a moderator may do to a player.
 _moderation = partial(staff_action, needs="accounts.moderate_player", check=_check_authority)
-
-
-def _opposes(user: Player, player: Player) -> str | None:
-    mine = Participant.objects.filter(player=user, status="playing").values("match_id")
-    if Participant.objects.filter(player=player, status="playing", match_id__in=mine).exists():
-        return gettext("You are playing a match against them, which they would resign.")
-    return None
 
 
 def _ban_of(player: Player) -> Any:
@@ -150,6 +145,14 @@ class PlayerAdmin(PlayerScreen):
         joined = gettext("joined %(date)s") % {"date": row.created_at.date().isoformat()}
         return " · ".join(filter(None, [staff.name_and_code(row), row.username, joined]))
 
+    def conflict(self, user: Player, row: Player) -> str | None:
+        if row == user:
+            return None
+        mine = Participant.objects.filter(player=user, status="playing").values("match_id")
+        if Participant.objects.filter(player=row, status="playing", match_id__in=mine).exists():
+            return gettext("You are playing a match against them.")
+        return next(filter(None, (conflict(user, row) for conflict in other_conflicts)), None)
+
     @_moderation(
         _("Send a message"),
         _("It goes to their inbox, and to their devices that take pushes. They cannot answer, or see who wrote it."),
@@ -168,7 +171,6 @@ class PlayerAdmin(PlayerScreen):
             "They are shown the reason."
         ),
         form=BanForm,
-        stake=_opposes,
         warn=_present_ban,
     )
     def ban(self, request: HttpRequest, player: Player, reason: str, days: int | None) -> list[Change]:
@@ -215,7 +217,6 @@ class PlayerAdmin(PlayerScreen):
         ),
         "accounts.erase_player",
         check=_check_authority,
-        stake=_opposes,
         warn=_lost_with,
     )
     def erase(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:

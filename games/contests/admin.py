@@ -17,13 +17,12 @@ from common.admin import staff_log
 from common.admin.actions import staff_action
 from common.admin.base import StaffAdmin, as_id, link
 from common.text import searching
-from games.admin import matches, player_parts
+from games.admin import matches, player_parts, players
 from games.admin.player_parts import Part, when
-from games.contests import hosting, present, schedule_form, store
+from games.contests import conflicts, hosting, present, schedule_form, store
 from games.contests.models import Board, Contest, Entrant
 from games.contests.standings import Standings
 from games.engine.events import Json
-from games.models import Match
 
 PAGE, MOST_FOUND = 50, 10
 STATUSES = {"upcoming": _("upcoming"), "open": _("under way"), "ended": _("ended"), "cancelled": _("cancelled")}
@@ -44,17 +43,6 @@ class StatusFilter(admin.SimpleListFilter):
             "cancelled": Q(cancelled_at__isnull=False),
         }
         return queryset.filter(asked.get(self.value() or "", Q()))
-
-
-def _stake(user: Player, contest: Contest) -> str | None:
-    if contest.host_id == user.id:
-        return gettext("You host this contest.")
-    return gettext("You play in this contest.") if contest.entrants.filter(player=user).exists() else None
-
-
-def _stake_in_a_board(user: Player, match: Match) -> str | None:
-    board = Board.objects.filter(match_id=match.id).select_related("contest").first()
-    return _stake(user, board.contest) if board else None
 
 
 def _hosted(player: Player) -> Part:
@@ -80,7 +68,8 @@ def _cells(contest: Contest) -> list[object]:
     return [link("contests_contest", contest.id, contest), STATUSES[contest.status], when(contest.starts_at)]
 
 
-matches.other_stakes.append(_stake_in_a_board)
+matches.other_conflicts.append(conflicts.over_a_board)
+players.other_conflicts.append(conflicts.over_a_rival)
 player_parts.registered.update(dict.fromkeys([_hosted, _played], "contests.view_contest"))
 
 
@@ -111,6 +100,9 @@ class ContestAdmin(StaffAdmin):
     def describe(self, row: Contest) -> str:
         host = staff.name_and_code(row.host) if row.host else row.get_kind_display()
         return f"{row} · {host} · {staff_log.minute(row.starts_at)}"
+
+    def conflict(self, user: Player, row: Contest) -> str | None:
+        return conflicts.over_a_contest(user, row)
 
     def search(self, term: str) -> Q:
         found = searching.in_text(term, Contest.objects.all(), "name") | Q(host__in=Player.objects.search(term))
@@ -164,7 +156,6 @@ class ContestAdmin(StaffAdmin):
         ),
         "contests.cancel_contest",
         fits=lambda contest: not contest.is_over,
-        stake=_stake,
     )
     def cancel(self, request: HttpRequest, contest: Contest, reason: str) -> list[staff_log.Change]:
         hosting.cancel(contest)

@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import AppSettings
 from accounts.services import app_settings
-from common.admin.actions import ReasonForm
 from common.admin.base import StaffAdmin
+from common.admin.confirmations import ReasonForm
 
 
 class AppSettingsForm(forms.ModelForm):

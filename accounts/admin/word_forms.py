@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import RefusedWord
 from accounts.services.names import refused_words
-from common.admin.actions import ReasonForm
+from common.admin.confirmations import ReasonForm
 from common.text.folding import is_one_visible_line, without_invisible
 
 MOST_PASTED = 2000

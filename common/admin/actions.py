@@ -1,10 +1,9 @@
 """Admin actions that ask first, and log who did what and why."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
@@ -12,78 +11,15 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from common.admin import staff_log
 from common.admin.base import StaffAdmin
+from common.admin.confirmations import LISTED, MOST_AT_ONCE, Line, ReasonForm, confirmation
 from common.api.problems import messages_of
 from common.errors import Problem
-
-# The confirmation posts each id back, and a body holds 64 KiB.
-MOST_AT_ONCE = 500
-_LISTED = 20
-
-
-class ReasonForm(forms.Form):
-    reason = forms.CharField(
-        label=_("Reason"),
-        max_length=500,
-        help_text=_("Kept in the staff's log, with your name."),
-        widget=forms.TextInput({"class": "vLargeTextField", "autofocus": True}),
-    )
-
-
-class Line(NamedTuple):
-    """A row, as a confirmation lists it."""
-
-    key: Any
-    name: str
-    warnings: Sequence[str] = ()
-    refusal: str = ""
-
-
-def confirmation(
-    model_admin: StaffAdmin,
-    request: HttpRequest,
-    rows: QuerySet,
-    label: Any,
-    effect: Any,
-    form: type[forms.Form],
-    lines: Sequence[Line] | None = None,
-) -> forms.Form | HttpResponseBase:
-    """The valid form once the staff member has confirmed, and until then the page that asks.
-
-    It asks again if the warnings in `lines` are not those that they read. Without `lines` it lists the first rows.
-    """
-    filled = form(request.POST if "confirmed" in request.POST else None)
-    warned = hashlib.sha256(
-        str([(line.key, line.warnings) for line in lines or () if line.warnings]).encode()
-    ).hexdigest()
-    is_outdated = request.POST.get("warned", warned) != warned
-    if not (keys := list(rows.values_list("pk", flat=True)[: MOST_AT_ONCE + 1])):
-        model_admin.message_user(request, gettext("Nothing was done: there is no such row any more."), messages.WARNING)
-        return redirect(request.get_full_path())
-    if filled.is_valid() and not is_outdated:
-        return filled
-    lines = lines or [
-        Line(row.pk, model_admin.describe(row)) for row in rows.prefetch_related(*model_admin.described_with)[:_LISTED]
-    ]
-    context = model_admin.admin_site.each_context(request) | {
-        "title": label,
-        "effect": effect,
-        "form": filled,
-        "opts": model_admin.opts,
-        "listed": lines,
-        "unlisted": max(0, rows.count() - len(lines)),
-        "keys": keys[:MOST_AT_ONCE],
-        "select_across": int(len(keys) > MOST_AT_ONCE),
-        "warned": warned,
-        "asked_after": staff_log.last_id(),
-        "is_outdated": is_outdated,
-    }
-    return render(request, "admin/confirm_action.html", context)
 
 
 @dataclass
@@ -205,10 +141,10 @@ def _chosen(screen: StaffAdmin, request: HttpRequest, rows: QuerySet) -> tuple[Q
 
 
 def _tell_refusals(screen: StaffAdmin, request: HttpRequest, lines: Sequence[Line]) -> None:
-    for line in lines[:_LISTED]:
+    for line in lines[:LISTED]:
         screen.message_user(request, f"{line.name}: {line.refusal}", messages.WARNING)
-    if len(lines) > _LISTED:
-        more = gettext("and %(unlisted)s more") % {"unlisted": len(lines) - _LISTED}
+    if len(lines) > LISTED:
+        more = gettext("and %(unlisted)s more") % {"unlisted": len(lines) - LISTED}
         screen.message_user(request, more, messages.WARNING)
 
 

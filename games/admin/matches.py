@@ -13,7 +13,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Player
 from accounts.services import staff
 from common.admin import staff_log
-from common.admin.actions import ReasonForm, confirmation, staff_action
+from common.admin.actions import staff_action
+from common.admin.confirmations import ReasonForm, confirmation
 from games import models
 from games.admin import spreadsheet
 from games.admin.match_screen import MatchScreen

@@ -21,7 +21,8 @@ from accounts.services.names import impersonation, name_checks
 from accounts.services.social import sanctions
 from common import times
 from common.admin import staff_log
-from common.admin.actions import ReasonForm, staff_action
+from common.admin.actions import staff_action
+from common.admin.confirmations import ReasonForm
 from common.admin.staff_log import Change
 from common.api.parsing import validate
 from common.api.views import as_file, streamed

@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from common.admin.actions import ReasonForm
+from common.admin.confirmations import ReasonForm
 from common.api.parsing import validate
 from common.errors import Invalid
 from games.contests import hosting, shapes

@@ -12,8 +12,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from common.admin import staff_log
-from common.admin.actions import ReasonForm, staff_action
+from common.admin.actions import staff_action
 from common.admin.base import StaffAdmin
+from common.admin.confirmations import ReasonForm
 from common.api.problems import messages_of
 from common.errors import Invalid
 from games.admin.players import SUPERUSER

@@ -1,6 +1,7 @@
 """Django's admin, with our way of signing in."""
 
 import math
+import secrets
 from copy import copy
 from datetime import datetime
 from typing import Any
@@ -125,6 +126,9 @@ class StaffSite(admin.AdminSite):
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
         self.disable_action("delete_selected")
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        return super().each_context(request) | {"once": secrets.token_urlsafe()}
 
     def password_change(self, request: Any, extra_context: dict[str, Any] | None = None) -> Any:
         done, context = reverse("admin:password_change_done"), self.each_context(request)

@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "accounts.notices",
     "accounts.player_data",
     "accounts.apps.StaffSiteConfig",
+    "common.admin.submissions",
     "common.runtime.jobs",
     "django.contrib.auth",
     "django.contrib.contenttypes",

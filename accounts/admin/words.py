@@ -16,6 +16,7 @@ from accounts.services.names import refused_words
 from common.admin import staff_log
 from common.admin.actions import staff_action
 from common.admin.base import StaffAdmin
+from common.admin.submissions import once
 from common.errors import Invalid
 from common.text import searching
 
@@ -32,6 +33,7 @@ class WordAdmin(StaffAdmin):
     def search(self, term: str) -> Q:
         return searching.in_text(term, RefusedWord.objects.all(), "word") | Q(id__in=refused_words.same_as(term))
 
+    @once.answers_repeats
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         if not self.has_add_permission(request):
             raise PermissionDenied
@@ -48,6 +50,7 @@ class WordAdmin(StaffAdmin):
     def _add(self, request: Any, word: list[str], whole_word: bool, reason: str) -> None:
         changes = [(_("only as a whole word"), True)] if whole_word else []
         with transaction.atomic():
+            once.claim(request)
             added, known = refused_words.add(word, whole_word)
             message = staff_log.message(_("Refuse the word"), reason, changes)
             LogEntry.objects.log_actions(request.user.pk, added, ADDITION, message)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import admin, messages
@@ -17,9 +17,17 @@ from django.utils.translation import gettext_lazy as _
 
 from common.admin import staff_log
 from common.admin.base import StaffAdmin
-from common.admin.confirmations import LISTED, MOST_AT_ONCE, Line, ReasonForm, confirmation
+from common.admin.confirmations import LISTED, MOST_AT_ONCE, Line, ReasonForm, ask, posted
+from common.admin.submissions import once
 from common.api.problems import messages_of
-from common.errors import Problem
+from common.errors import Invalid, Problem
+
+
+class Result(NamedTuple):
+    """What an action changed, and the page or download that answers it."""
+
+    changes: Sequence[staff_log.Change]
+    response: HttpResponseBase | None = None
 
 
 @dataclass
@@ -27,10 +35,10 @@ class staff_action:
     """Make an action that asks first, then acts on each row that it `fits`, in one transaction with its log entry.
 
     `needs` is a permission. The method gets the request, one locked row and the form's fields. It returns a list of
-    what it changed, each a `staff_log.Change`, or a download.
+    what it changed, each a `staff_log.Change`, or a `Result`. To refuse a field of the form, it raises `Invalid`.
 
     `check` raises a `Problem` if this staff member may not do it to the row. `warn` gives what the confirmation should
-    say about the row.
+    say about the row. A confirmation that is posted twice acts once, unless the action is `repeatable`.
     """
 
     label: Any
@@ -41,6 +49,7 @@ class staff_action:
     most: int = MOST_AT_ONCE
     check: Callable[[Any, Any], None] = lambda user, row: None
     warn: Callable[[Any], Iterable[str]] = lambda row: ()
+    repeatable: bool = False
 
     def __call__(self, act: Callable[..., Any]) -> Any:
         @admin.action(description=self.label)
@@ -53,37 +62,39 @@ class staff_action:
         return action
 
     def run(self, screen: StaffAdmin, request: HttpRequest, rows: QuerySet) -> HttpResponseBase | None:
-        rows, count = _chosen(screen, request, rows)
-        rows = rows.prefetch_related(*screen.described_with)
+        chosen, count = _chosen(screen, request, rows)
         if count > self.most:
             screen.message_user(request, gettext("Choose at most %(most)s for this.") % {"most": self.most}, "error")
             return None
-        lines = [self._line(screen, request.user, row) for row in rows]
-        if len(lines) < count or not lines:
-            screen.message_user(request, screen.gone(max(1, count - len(lines))), messages.WARNING)
-        if any(not line.refusal for line in lines):
-            answer = confirmation(screen, request, rows, self.label, self.effect, self.form, lines)
-            if not isinstance(answer, forms.Form):
-                return answer
-            if download := self._do_each(screen, request, rows, answer.cleaned_data):
-                return download
-        else:
+        lines = [self._line(screen, request.user, row) for row in chosen.prefetch_related(*screen.described_with)]
+        # After reading the rows, so that the work of a first click is never taken for somebody else's.
+        if done := once.claimed(request, request.POST.getlist(ACTION_CHECKBOX_NAME)[: self.most]):
+            screen.message_user(request, once.ALREADY_DONE, messages.INFO)
+        lines, rows = [line for line in lines if str(line.key) not in done], chosen.exclude(pk__in=done)
+        if (found := len(lines) + len(done)) < max(count, 1):
+            screen.message_user(request, screen.gone(max(count, 1) - found), messages.WARNING)
+        if all(line.refusal for line in lines):
             _tell_refusals(screen, request, lines)
-        return _back_to_the_row(screen, request, rows)
+            return _back_to_the_row(screen, request, chosen)
+        if (form := posted(request, self.form)).is_valid() and not any(line.is_news(request) for line in lines):
+            try:
+                response = self._do_each(screen, request, lines, form.cleaned_data)
+                return response or _back_to_the_row(screen, request, chosen)
+            except Invalid as invalid:
+                for field, errors in invalid.errors.items():
+                    form.add_error(field, [gettext(str(error)) for error in errors])
+        return ask(screen, request, rows, self.label, self.effect, form, lines)
 
     def refusal(self, user: Any, row: Any, conflict: str | None) -> str:
+        if not self.fits(row):
+            return gettext("This does not apply to it.")
         try:
-            self._require(user, row, conflict)
+            self.check(user, row)
         except Problem as problem:
             return " ".join(messages_of(problem))
-        return ""
-
-    def _require(self, user: Any, row: Any, conflict: str | None) -> None:
-        if not self.fits(row):
-            raise Problem(gettext_noop("This does not apply to it."))
-        self.check(user, row)
         if conflict and not user.is_superuser:
-            raise Problem(gettext_noop("%(stake)s Leave this to another staff member."), stake=conflict)
+            return gettext("%(stake)s Leave this to another staff member.") % {"stake": conflict}
+        return ""
 
     def _line(self, screen: StaffAdmin, user: Any, row: Any) -> Line:
         conflict = screen.conflict(user, row)
@@ -95,41 +106,41 @@ class staff_action:
         return Line(row.pk, screen.describe(row), warnings)
 
     def _do_each(
-        self, screen: StaffAdmin, request: HttpRequest, rows: QuerySet, fields: dict[str, Any]
+        self, screen: StaffAdmin, request: HttpRequest, lines: Sequence[Line], fields: dict[str, Any]
     ) -> HttpResponseBase | None:
-        refused, download = [], None
-        for row in rows:
+        refused, done, repeated, response = [line for line in lines if line.refusal], 0, False, None
+        for line in (line for line in lines if not line.refusal):
             try:
-                download = self._do(screen, request, row, fields)
+                response = self._do(screen, request, line.key, fields)
+                done += 1
+            except once.Repeated:
+                repeated = True
             except Problem as problem:
-                refused.append(Line(row.pk, screen.describe(row), refusal=" ".join(messages_of(problem))))
+                if not done and isinstance(problem, Invalid) and problem.errors.keys() <= fields.keys():
+                    raise
+                refused.append(Line(line.key, line.name, refusal=" ".join(messages_of(problem))))
         _tell_refusals(screen, request, refused)
-        if not download and (done := len(rows) - len(refused)):
+        if repeated:
+            screen.message_user(request, once.ALREADY_DONE, messages.INFO)
+        if done and not response:
             told = ngettext("%(action)s: done for %(count)s row.", "%(action)s: done for %(count)s rows.", done)
             screen.message_user(request, told % {"action": self.label, "count": done}, messages.SUCCESS)
-        return download
+        return response
 
-    def _do(self, screen: StaffAdmin, request: HttpRequest, listed: Any, fields: dict[str, Any]) -> Any:
-        with transaction.atomic():
-            # Read again under its lock, so that what the log says it was is true.
-            row = screen.get_queryset(request).select_for_update(no_key=True).filter(pk=listed.pk).first()
-            if row is None:
-                raise Problem(gettext_noop("Nothing was done: there is no such row any more."))
-            self._require(request.user, row, conflict := screen.conflict(request.user, row))
-            result = self.act(screen, request, row, **fields)
-            download, changes = (result, []) if isinstance(result, HttpResponseBase) else (None, result or [])
-            changes = [*changes, *([(_("conflict of interest"), True)] if conflict else [])]
-            if not download:
-                _refuse_a_repeat(request, row, staff_log.message(self.label, fields["reason"], changes))
-            staff_log.write(request.user, row, self.label, fields["reason"], changes)
-        return download
-
-
-def _refuse_a_repeat(request: HttpRequest, row: Any, message: str) -> None:
-    """A double click posts one confirmation twice. Raising undoes the second."""
-    asked_after = request.POST.get("asked_after")
-    if asked_after and staff_log.has_since(int(asked_after), request.user, row, message):
-        raise Problem(gettext_noop("This was done when you first confirmed it, and has not been done again."))
+    @transaction.atomic
+    def _do(self, screen: StaffAdmin, request: HttpRequest, key: Any, fields: dict[str, Any]) -> Any:
+        if not self.repeatable:
+            once.claim(request, key)
+        # Read again under its lock, so that what the staff member was told, and what the log says it was, are true.
+        if (row := screen.get_queryset(request).select_for_update(no_key=True).filter(pk=key).first()) is None:
+            raise Problem(gettext_noop("Nothing was done: there is no such row any more."))
+        if (line := self._line(screen, request.user, row)).refusal or line.is_news(request):
+            raise Problem(gettext_noop("Nothing was done: somebody else changed it at the same moment."))
+        marks = [(_("conflict of interest"), True)] if screen.conflict(request.user, row) else []
+        result = self.act(screen, request, row, **fields)
+        changes, response = result if isinstance(result, Result) else Result(result or [])
+        staff_log.write(request.user, row, self.label, fields["reason"], [*changes, *marks])
+        return response
 
 
 def _chosen(screen: StaffAdmin, request: HttpRequest, rows: QuerySet) -> tuple[QuerySet, int]:

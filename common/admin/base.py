@@ -16,6 +16,7 @@ from django.utils.http import urlencode
 from django.utils.translation import ngettext
 
 from common.admin import staff_log
+from common.admin.submissions import once
 
 READ_THE_LOG = "admin.view_logentry"
 
@@ -45,6 +46,14 @@ class StaffAdmin(admin.ModelAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Only an action deletes, since that asks for a reason."""
         return False
+
+    @once.answers_repeats
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        return super().changeform_view(request, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        once.claim(request)
+        super().save_model(request, *args, **kwargs)
 
     def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
         return staff_log.message(self.change_label, form.cleaned_data["reason"], staff_log.changes_in(form))

@@ -11,7 +11,6 @@ from datetime import datetime
 from typing import Any, NamedTuple, Self
 
 from django.contrib.admin.models import CHANGE, LogEntry
-from django.contrib.admin.options import get_content_type_for_model
 from django.db.models import Model
 from django.forms import ModelForm
 from django.utils import translation
@@ -53,16 +52,6 @@ def message(action: Any, reason: str, changes: Iterable[Change] = ()) -> str:
     with translation.override(None):
         stored = [[str(what), *map(_stored, values)] for what, *values in changes]
         return Message(str(action), [one for one in stored if one[1:2] != one[2:]], reason).encode()
-
-
-def last_id() -> int:
-    return LogEntry.objects.order_by("-id").values_list("id", flat=True).first() or 0
-
-
-def has_since(entry_id: int, user: Any, row: Model, stored: str) -> bool:
-    """Whether a later entry says the very same of `user` and `row`."""
-    about = {"content_type": get_content_type_for_model(row), "object_id": str(row.pk)}
-    return LogEntry.objects.filter(id__gt=entry_id, user=user, change_message=stored, **about).exists()
 
 
 def changes_in(form: ModelForm) -> list[Change]:

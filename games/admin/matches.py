@@ -1,8 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.admin.options import get_content_type_for_model
 from django.db.models import QuerySet
@@ -14,7 +13,7 @@ from accounts.models import Player
 from accounts.services import staff
 from common.admin import staff_log
 from common.admin.actions import staff_action
-from common.admin.confirmations import ReasonForm, confirmation
+from common.admin.confirmations import ReasonForm, ask, posted
 from games import models
 from games.admin import spreadsheet
 from games.admin.match_screen import MatchScreen
@@ -70,10 +69,13 @@ class MatchAdmin(MatchScreen):
         return _change_of_status(row, Status.VOIDED)
 
     @admin.action(description=_("Export as CSV"))
-    def export(self, request: Any, rows: QuerySet) -> HttpResponseBase:
+    def export(self, request: Any, rows: QuerySet) -> HttpResponseBase | None:
         label, effect = _("Export as CSV"), gettext("You get a file with a line for each seat.")
-        if not isinstance(answer := confirmation(self, request, rows, label, effect, ReasonForm), forms.Form):
-            return answer
+        if not rows.exists():
+            self.message_user(request, gettext("Nothing was done: there is no such row any more."), messages.WARNING)
+            return None
+        if not (answer := posted(request, ReasonForm)).is_valid():
+            return ask(self, request, rows, label, effect, answer)
         LogEntry.objects.create(
             user=request.user,
             content_type=get_content_type_for_model(models.Match),

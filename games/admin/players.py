@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest
 from django.utils.translation import gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 
@@ -21,7 +21,7 @@ from accounts.services.names import impersonation, name_checks
 from accounts.services.social import sanctions
 from common import times
 from common.admin import staff_log
-from common.admin.actions import staff_action
+from common.admin.actions import Result, staff_action
 from common.admin.confirmations import ReasonForm
 from common.admin.staff_log import Change
 from common.api.parsing import validate
@@ -204,9 +204,10 @@ class PlayerAdmin(PlayerScreen):
         _("You get a file with everything held about them, apart from their boards in contests that have not ended."),
         "accounts.export_player",
         most=1,
+        repeatable=True,
     )
-    def export(self, request: HttpRequest, player: Player, reason: str) -> HttpResponseBase:
-        return as_file(streamed(data_registry.export(player, to_staff=True)), f"{player.id}.json")
+    def export(self, request: HttpRequest, player: Player, reason: str) -> Result:
+        return Result([], as_file(streamed(data_registry.export(player, to_staff=True)), f"{player.id}.json"))
 
     @staff_action(
         _("Erase"),

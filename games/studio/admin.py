@@ -15,6 +15,7 @@ from common.admin import staff_log
 from common.admin.actions import staff_action
 from common.admin.base import StaffAdmin
 from common.admin.confirmations import ReasonForm
+from common.admin.submissions import once
 from common.api.problems import messages_of
 from common.errors import Invalid
 from games.admin.players import SUPERUSER
@@ -47,6 +48,7 @@ class KeyAdmin(StaffAdmin):
     def search(self, term: str) -> Q:
         return Q(name__icontains=term)
 
+    @once.answers_repeats
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         """The key is shown in this answer alone. After a redirect it would have to be kept somewhere."""
         if not self.has_add_permission(request):
@@ -62,6 +64,7 @@ class KeyAdmin(StaffAdmin):
 
     @transaction.atomic
     def _create(self, request: HttpRequest, name: str, can_write: bool, reason: str) -> str:
+        once.claim(request)
         row, key = keys.create(name, can_write)
         staff_log.write(request.user, row, _("Make a service key"), reason, [(_("may write"), can_write)])
         return key

@@ -14,7 +14,7 @@ from games import models
 from tests.support.client import ok
 from tests.support.contests import begin, host, read
 from tests.support.database import dump
-from tests.support.staff import log_lines
+from tests.support.staff import log_lines, said
 
 PLAYERS, MATCHES, REPORTS, CONTESTS = "accounts/player", "games/match", "accounts/report", "contests/contest"
 
@@ -151,10 +151,22 @@ def test_show_all_leads_to_every_report(ana, bia, moderator):
     assert 'href="?">Show all' in moderator.page(f"{PLAYERS}/", q="Ana")
 
 
-def test_a_new_name_is_checked_for_refused_words(ana, moderator):
+@pytest.mark.parametrize(
+    ("name", "why"), [("Mr Toad", "not allowed"), ("\u200b", "visible characters"), ("Suporte Oficial", "mistaken for")]
+)
+def test_a_refused_name_brings_the_form_back_with_its_reason(ana, moderator, name, why):
     RefusedWord.objects.create(word="toad")
-    assert "not allowed" in moderator.act(PLAYERS, "rename", ana.id, name="Mr Toad")
+    again = moderator.send(moderator.ask(PLAYERS, "rename", ana.id), name=name, reason="Typed with care")
+    assert why in again.context["form"].errors["name"][0] and 'value="Typed with care"' in again.text
     assert ok(ana.get("/me"))["name"] == "Ana" and log_lines() == []
+    assert "done for 1 row" in said(moderator.send(again, name="Polite"))
+
+
+def test_a_rename_made_while_the_confirmation_was_open_is_asked_about(ana, moderator, root):
+    asked = moderator.ask(PLAYERS, "rename", ana.id)
+    root.act(PLAYERS, "rename", ana.id, name="First")
+    assert "Something has changed" in moderator.send(asked, name="Second").text
+    assert ok(ana.get("/me"))["name"] == "First"
 
 
 def test_a_message_reaches_one_players_inbox_and_the_log(ana, bia, moderator):
@@ -185,8 +197,7 @@ def test_nothing_is_done_that_cannot_be_logged(api, ana, bia, root, monkeypatch)
     assert dump() == before and bia.do(live, "resign")["status"] == "finished"
 
 
-def test_only_a_staff_member_is_given_a_name_like_the_staffs(ana, moderator, root):
-    assert "mistaken for the staff" in root.act(PLAYERS, "rename", ana.id, name="Suporte Oficial")
+def test_a_staff_member_can_be_given_a_name_like_the_staffs(moderator, root):
     assert "done for 1 row" in root.act(PLAYERS, "rename", moderator.player.id, name="Suporte Oficial")
 
 
@@ -197,28 +208,14 @@ def test_erasing_an_opponent_resigns_their_match_and_is_marked(api, ana, root):
 
 
 def test_a_player_who_goes_while_the_action_runs_is_named(ana, root, monkeypatch):
-    def erase_first(action, screen, request, row, fields):
-        erasure.erase(str(row.id))
-        return do(action, screen, request, row, fields)
+    def erase_first(action, screen, request, key, fields):
+        erasure.erase(str(key))
+        return do(action, screen, request, key, fields)
 
     do = actions.staff_action._do
     monkeypatch.setattr(actions.staff_action, "_do", erase_first)
     assert f"Ana ({code(ana)})" in (told := root.act(PLAYERS, "erase", ana.id))
     assert "no such row any more" in told and log_lines() == []
-
-
-def test_a_confirmation_that_is_posted_twice_sends_one_message(ana, moderator):
-    def asked():
-        page = moderator.ask(PLAYERS, "message", ana.id).text
-        return {"asked_after": re.search(r'name="asked_after" value="(\d+)"', page)[1]}
-
-    form = asked()
-    assert "done for 1 row" in moderator.act(PLAYERS, "message", ana.id, text="Hello", **form)
-    assert "not been done again" in moderator.act(PLAYERS, "message", ana.id, text="Hello", **form)
-    moderator.act(PLAYERS, "message", ana.id, text="Corrected", **form)
-    moderator.act(PLAYERS, "message", ana.id, text="Hello", **asked())
-    assert [notice["text"] for notice in ok(ana.get("/me/inbox"))["results"]] == ["Hello", "Corrected", "Hello"]
-    assert len(log_lines()) == 3
 
 
 def test_whoever_made_a_report_is_told_once_that_it_is_closed_and_not_why(ana, bia, moderator):

@@ -58,7 +58,6 @@ def test_a_ban_and_a_sign_out_take_players_out_of_their_matches(api, ana, bia, m
 
 def test_renaming_and_signing_out(api, moderator):
     rude = api.register("rude")
-    assert "visible characters" in moderator.act(PLAYERS, "rename", rude.id, name="\u200b")
     moderator.act(PLAYERS, "rename", rude.id, name="Polite")
     assert ok(rude.get("/me")).items() >= {"name": "Polite", "username": "rude"}.items()
     moderator.act(PLAYERS, "rename", rude.id, username_too="on")

@@ -1,5 +1,8 @@
 """A staff member who is signed in to the admin, in this process."""
 
+import html
+import re
+
 from django.contrib.admin.models import LogEntry
 from django.contrib.messages import get_messages
 from django.test import Client
@@ -15,6 +18,17 @@ def log_lines():
         " | ".join(filter(None, [action, *changes, reason]))
         for action, changes, reason in map(staff_log.read, LogEntry.objects.order_by("id"))
     ]
+
+
+def hidden_fields(page):
+    fields = {"confirmed": ["1"]}
+    for name, value in re.findall(r'<input type="hidden" name="([\w-]+)" value="([^"]*)"', page):
+        fields.setdefault(name, []).append(html.unescape(value))
+    return fields
+
+
+def said(response):
+    return " ".join(map(str, get_messages(response.wsgi_request)))
 
 
 class Staff(Client):
@@ -34,8 +48,13 @@ class Staff(Client):
     def ask(self, path, action, *keys, **fields):
         return self.post(f"/admin/{path}/", {"action": action, "_selected_action": keys} | fields)
 
+    def send(self, page, **fields):
+        """Post a page's form as a browser would, with these answers, and return the response."""
+        self.cookies.pop("messages", None)
+        return self.post(page.request["PATH_INFO"], hidden_fields(page.text) | {"reason": "Because"} | fields)
+
     def act(self, path, action, *keys, **fields):
         """Confirm an action, and return what the admin says."""
         self.cookies.pop("messages", None)
         response = self.ask(path, action, *keys, **{"confirmed": "1", "reason": "Because"} | fields)
-        return " ".join(map(str, get_messages(response.wsgi_request)))
+        return said(response)

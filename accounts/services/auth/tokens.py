@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from accounts.models import MailToken, UsedIdToken
 from common import times
+from common.admin.submissions.models import Submission
 from common.runtime.jobs.kinds import Steps, delete_in_steps, periodic
 
 
@@ -20,5 +21,5 @@ def hash_token(token: str) -> str:
 
 @periodic("expired_tokens", every=timedelta(hours=1))
 def drop_expired() -> Steps:
-    for model in (MailToken, UsedIdToken):
+    for model in (MailToken, UsedIdToken, Submission):
         yield from delete_in_steps(model.objects.filter(expires_at__lte=times.now()))

@@ -9,12 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import AppSettings
 from accounts.services import app_settings
 from common.admin.base import StaffAdmin
-from common.admin.confirmations import ReasonForm
+from common.admin.row_form import RowForm
 
 
-class AppSettingsForm(forms.ModelForm):
-    reason = forms.CharField(label=_("Reason"), max_length=500, help_text=ReasonForm.base_fields["reason"].help_text)
-
+class AppSettingsForm(RowForm):
     class Meta:
         widgets = {name: forms.Textarea({"rows": 2, "class": "vLargeTextField"}) for name in ("notice_en", "notice_pt")}
 
@@ -44,7 +42,7 @@ class AppSettingsAdmin(StaffAdmin):
         _section(
             _("Terms"), _("When this changes, apps ask their players to accept the terms again."), "terms_version"
         ),
-        _section(None, None, "reason"),
+        _section(None, None, "reason", "opened"),
     ]
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:

@@ -1,6 +1,7 @@
 """The forms that add refused words and change one."""
 
 import re
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import RefusedWord
 from accounts.services.names import refused_words
 from common.admin.confirmations import ReasonForm
+from common.admin.row_form import RowForm
 from common.text.folding import is_one_visible_line, without_invisible
 
 MOST_PASTED = 2000
@@ -54,20 +56,19 @@ class PasteForm(forms.Form):
         return [word for _number, word in found]
 
 
-class WordForm(forms.ModelForm):
-    reason = ReasonForm.base_fields["reason"]
-
+class WordForm(RowForm):
     class Meta:
         model = RefusedWord
         fields = ["word", "whole_word"]
 
-    def clean_word(self) -> str:
-        word = self.cleaned_data["word"]
-        if fault := _fault_in(word, self["whole_word"].data):
-            raise ValidationError(fault)
-        if twin := refused_words.same_as(word).exclude(id=self.instance.id).first():
-            raise ValidationError(gettext("The list has this already, as “%(word)s”.") % {"word": twin.word})
-        return word
+    def clean(self) -> dict[str, Any]:
+        given = super().clean()
+        if {"word", "whole_word"} <= given.keys():
+            if fault := _fault_in(given["word"], given["whole_word"]):
+                self.add_error("word", fault)
+            elif twin := refused_words.same_as(given["word"]).exclude(id=self.instance.id).first():
+                self.add_error("word", gettext("The list has this already, as “%(word)s”.") % {"word": twin.word})
+        return given
 
 
 def _words_in(line: str) -> list[str]:

@@ -17,6 +17,7 @@ from django.utils.translation import ngettext
 
 from common.admin import staff_log
 from common.admin.submissions import once
+from common.db import locks
 
 READ_THE_LOG = "admin.view_logentry"
 
@@ -50,6 +51,12 @@ class StaffAdmin(admin.ModelAdmin):
     @once.answers_repeats
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         return super().changeform_view(request, *args, **kwargs)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        """Two saves of one row take turns, so that the second's `RowForm` sees the first's values."""
+        if request.method == "POST":
+            locks.for_transaction(f"admin:{self.opts.label}")
+        return super().get_object(request, object_id, from_field)
 
     def save_model(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         once.claim(request)

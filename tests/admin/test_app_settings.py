@@ -1,5 +1,6 @@
 import pytest
 
+from accounts.models import AppSettings
 from accounts.services import app_settings
 from tests.support.client import ok
 from tests.support.staff import log_lines
@@ -35,3 +36,25 @@ def test_wrong_values_are_named_and_moderators_are_kept_out(root, moderator):
     wrong = {"min_android": "v1", "privacy": "javascript:alert(1)", "reason": ""}
     assert root.post(SCREEN, wrong).context["adminform"].form.errors.keys() == wrong.keys()
     assert moderator.get(SCREEN).status_code == moderator.post(SCREEN, {"reason": "x"}).status_code == 403
+
+
+def test_two_staff_who_change_different_fields_both_have_their_way(root):
+    AppSettings.objects.create(id=1, min_ios="1", support="https://example.org/old", notice_en="Two\r\nlines")
+    shown = {"min_ios": "1", "support": "https://example.org/old", "notice_en": "Two\r\nlines"}
+    first, second = root.get(SCREEN), root.get(SCREEN)
+    root.send(first, **shown | {"min_ios": "2", "support": "", "notice_en": "New"})
+    assert root.send(second, **shown, min_android="3").status_code == 302
+    stored = AppSettings.objects.get()
+    assert (stored.min_ios, stored.support, stored.notice_en, stored.min_android) == ("2", "", "New", "3")
+    assert log_lines()[1] == "Change the app settings | oldest Android version: — → “3” | Because"
+
+
+def test_the_second_to_change_one_field_is_told_and_may_insist(root):
+    first, second = (root.get("/admin/accounts/appsettings/", follow=True) for _ in range(2))
+    root.send(first, min_ios="2", terms_version="new")
+    told = root.send(second, min_ios="3")
+    assert told.context["adminform"].form.errors == {
+        "min_ios": ["Somebody else has just changed this to “2”. Save again to replace that."]
+    }
+    assert AppSettings.objects.get().min_ios == "2" and root.send(told, min_ios="3").status_code == 302
+    assert AppSettings.objects.values_list("min_ios", "terms_version").get() == ("3", "new")

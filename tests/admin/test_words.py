@@ -104,3 +104,11 @@ def test_a_word_is_found_without_accents_or_as_any_spelling_of_it(moderator):
     paste(moderator, "Sapão Feio, newt")
     wanted = {str(RefusedWord.objects.get(word="Sapão Feio").id)}
     assert moderator.found(WORDS, q="feio sapao") == moderator.found(WORDS, q="sapaofeio") == wanted
+
+
+def test_two_staff_who_change_one_entry_do_not_undo_each_other(moderator, root):
+    path = f"/admin/accounts/refusedword/{RefusedWord.objects.create(word='toad').id}/change/"
+    hers, his = moderator.get(path), root.get(path)
+    moderator.send(hers, word="toad", whole_word="on")
+    root.send(his, word="toads")
+    assert RefusedWord.objects.values_list("word", "whole_word").get() == ("toads", True)

@@ -4,17 +4,31 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import AppSettings
 from accounts.services import app_settings
+from common import times
 from common.admin.base import StaffAdmin
 from common.admin.row_form import RowForm
+
+_TEXTS = ("notice_en", "notice_pt")
 
 
 class AppSettingsForm(RowForm):
     class Meta:
-        widgets = {name: forms.Textarea({"rows": 2, "class": "vLargeTextField"}) for name in ("notice_en", "notice_pt")}
+        widgets = {name: forms.Textarea({"rows": 2, "class": "vLargeTextField"}) for name in _TEXTS}
+
+    def clean(self) -> dict[str, Any]:
+        """An announcement that has run out may stay while other fields change."""
+        given = super().clean()
+        until, has_text = given.get("notice_until"), any(map(given.get, _TEXTS))
+        is_changed = any(given.get(name) != self.initial[name] for name in (*_TEXTS, "notice_until"))
+        if has_text and is_changed and until and until <= times.now():
+            told = gettext("This time is past, so nobody would see the announcement. Give a later time, or none.")
+            self.add_error("notice_until", told)
+        return given
 
 
 def _section(title: Any, description: Any, *fields: str) -> Any:
@@ -33,9 +47,7 @@ class AppSettingsAdmin(StaffAdmin):
             _("An older app can do nothing but export or delete an account, until it is updated."),
             *("min_android", "min_ios"),
         ),
-        _section(
-            _("Notice"), _("Apps show it to everyone. Empty it to end it."), "notice_en", "notice_pt", "notice_until"
-        ),
+        _section(_("Announcement"), _("Apps show it to everyone. Empty it to end it."), *_TEXTS, "notice_until"),
         _section(
             _("Links"), _("The page for deleting an account also shows support and the apps."), *app_settings.LINKS
         ),

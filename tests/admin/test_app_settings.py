@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from accounts.models import AppSettings
@@ -58,3 +60,23 @@ def test_the_second_to_change_one_field_is_told_and_may_insist(root):
     }
     assert AppSettings.objects.get().min_ios == "2" and root.send(told, min_ios="3").status_code == 302
     assert AppSettings.objects.values_list("min_ios", "terms_version").get() == ("3", "new")
+
+
+PAST = {"notice_until_0": "2020-01-31", "notice_until_1": "12:00"}
+
+
+@pytest.mark.parametrize(
+    ("change", "errors"),
+    [
+        ({"notice_en": "New"}, {"notice_until"}),
+        ({"notice_pt": "Novo"}, {"notice_until"}),
+        ({"notice_until_0": "2021-01-31"}, {"notice_until"}),
+        ({"notice_en": "New", "notice_until_0": "2099-01-31"}, set()),
+        ({"notice_en": ""}, set()),
+        ({"min_ios": "2"}, set()),
+    ],
+)
+def test_an_announcement_that_nobody_would_see_is_refused_at_its_end(root, change, errors):
+    AppSettings.objects.create(id=1, notice_en="Old", notice_until=datetime(2020, 1, 31, 12, tzinfo=UTC))
+    answer = root.send(root.get(SCREEN), **PAST | {"notice_en": "Old"} | change)
+    assert (set(answer.context["adminform"].form.errors) if answer.status_code == 200 else set()) == errors

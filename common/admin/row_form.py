@@ -33,7 +33,7 @@ class RowForm(forms.ModelForm):
                 self.add_error(name, told % {"value": stored[name]})
                 opened[name] = stored[name]
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["opened"] = self.fields["opened"].prepare_value(opened)  # type: ignore[index]
+        self.data["opened"] = self.fields["opened"].prepare_value(opened)
         return given
 
 

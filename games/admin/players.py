@@ -3,7 +3,6 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.http import HttpRequest
@@ -22,60 +21,19 @@ from accounts.services.social import sanctions
 from common import times
 from common.admin import staff_log
 from common.admin.actions import Result, staff_action
-from common.admin.confirmations import ReasonForm
 from common.admin.staff_log import Change
 from common.api.parsing import validate
 from common.api.views import as_file, streamed
 from common.errors import Problem
-from common.text.folding import is_one_visible_line
+from games.admin.player_forms import BanForm, MessageForm, RenameForm
 from games.admin.player_screen import PlayerScreen
 from games.models import Participant
 from games.services.account import deletion
 
 # No such permission exists, so only a superuser has it.
 SUPERUSER = "accounts.superuser"
-LONGEST_MESSAGE = 500
 # Each words what else a staff member may gain from the fate of a player, if anything. Contests add theirs.
 other_conflicts: list[Callable[[Player, Player], str | None]] = []
-
-
-class BanForm(ReasonForm):
-    days = forms.IntegerField(
-        label=_("Days"),
-        required=False,
-        min_value=1,
-        max_value=3650,
-        help_text=_("Leave it empty for a ban with no end."),
-    )
-
-
-class RenameForm(ReasonForm):
-    name = forms.CharField(
-        label=_("New name"), required=False, max_length=40, help_text=_("Leave it empty for a name like “Player 1234”.")
-    )
-    username_too = forms.BooleanField(
-        label=_("Replace the username too"),
-        required=False,
-        help_text=_("A player with no confirmed address needs to know it to sign in. Their devices stay signed in."),
-    )
-
-
-class ParagraphField(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        text = " ".join((super().to_python(value) or "").split())
-        if text and not is_one_visible_line(text):
-            raise forms.ValidationError(gettext("Write visible text, with no control characters."))
-        return text
-
-
-class MessageForm(ReasonForm):
-    field_order = ["text"]
-    text = ParagraphField(
-        label=_("Message"),
-        max_length=LONGEST_MESSAGE,
-        help_text=_("At most 500 characters, shown as one paragraph of plain text."),
-        widget=forms.Textarea({"rows": 5, "class": "vLargeTextField", "autofocus": True}),
-    )
 
 
 def _check_authority(user: Player, player: Player) -> None:

@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from accounts.api.shapes import Language
 from common.api.fields import Boolean, Choice, Date, Id, Integer, Moment, Name, Pattern, QueryInteger, Shape, Text
-from games.admin.players import LONGEST_MESSAGE
+from games.admin.player_forms import LONGEST_MESSAGE
 from games.api.account import Ban
 from games.api.event_shapes import Place
 from games.api.players import PlayerProfile

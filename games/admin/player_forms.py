@@ -1,0 +1,51 @@
+"""What the actions on a player ask for."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from common.admin.confirmations import ReasonForm
+from common.text.folding import is_one_visible_line
+
+LONGEST_MESSAGE = 500
+
+
+class BanForm(ReasonForm):
+    days = forms.IntegerField(
+        label=_("Days"),
+        required=False,
+        min_value=1,
+        max_value=3650,
+        help_text=_("Leave it empty for a ban with no end."),
+    )
+
+
+class RenameForm(ReasonForm):
+    name = forms.CharField(
+        label=_("New name"), required=False, max_length=40, help_text=_("Leave it empty for a name like “Player 1234”.")
+    )
+    username_too = forms.BooleanField(
+        label=_("Replace the username too"),
+        required=False,
+        help_text=_("A player with no confirmed address needs to know it to sign in. Their devices stay signed in."),
+    )
+
+
+class ParagraphField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        text = " ".join((super().to_python(value) or "").split())
+        if text and not is_one_visible_line(text):
+            raise forms.ValidationError(gettext("Write visible text, with no control characters."))
+        return text
+
+
+class MessageForm(ReasonForm):
+    field_order = ["text"]
+    text = ParagraphField(
+        label=_("Message"),
+        max_length=LONGEST_MESSAGE,
+        help_text=_("At most 500 characters, shown as one paragraph of plain text."),
+        widget=forms.Textarea({"rows": 5, "class": "vLargeTextField", "autofocus": True}),
+    )

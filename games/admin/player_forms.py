@@ -12,7 +12,23 @@ from common.text.folding import is_one_visible_line
 LONGEST_MESSAGE = 500
 
 
+class ParagraphField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        text = " ".join((super().to_python(value) or "").split())
+        if text and not is_one_visible_line(text):
+            raise forms.ValidationError(gettext("Write visible text, with no control characters."))
+        return text
+
+
 class BanForm(ReasonForm):
+    field_order = ["explanation", "days"]
+    explanation = ParagraphField(
+        label=_("What to tell them"),
+        required=False,
+        max_length=LONGEST_MESSAGE,
+        help_text=_("The player reads this. Leave it empty for “You broke the rules of the game.”"),
+        widget=forms.TextInput({"class": "vLargeTextField", "autofocus": True}),
+    )
     days = forms.IntegerField(
         label=_("Days"),
         required=False,
@@ -31,14 +47,6 @@ class RenameForm(ReasonForm):
         required=False,
         help_text=_("A player with no confirmed address needs to know it to sign in. Their devices stay signed in."),
     )
-
-
-class ParagraphField(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        text = " ".join((super().to_python(value) or "").split())
-        if text and not is_one_visible_line(text):
-            raise forms.ValidationError(gettext("Write visible text, with no control characters."))
-        return text
 
 
 class MessageForm(ReasonForm):

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.http import HttpRequest
+from django.utils import translation
 from django.utils.translation import gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 
@@ -54,9 +55,7 @@ def _ban_of(player: Player) -> Any:
 def ban_changes(before: Player) -> list[Change]:
     after = Player.objects.get(id=before.id)
     reasons = [player.ban_reason if player.is_banned else None for player in (before, after)]
-    # A first ban's reason is the entry's own.
-    replaced = [(_("reason for the ban"), *reasons)] if before.is_banned else []
-    return [(_("banned until"), _ban_of(before), _ban_of(after)), *replaced]
+    return [(_("banned until"), _ban_of(before), _ban_of(after)), (_("told to the player"), *reasons)]
 
 
 def _role_of(player: Player) -> Any:
@@ -125,15 +124,16 @@ class PlayerAdmin(PlayerScreen):
 
     @_moderation(
         _("Ban"),
-        _(
-            "They leave or resign their matches, and can only see, export or delete their account. "
-            "They are shown the reason."
-        ),
+        _("They leave or resign their matches, and can only see, export or delete their account."),
         form=BanForm,
         warn=_present_ban,
     )
-    def ban(self, request: HttpRequest, player: Player, reason: str, days: int | None) -> list[Change]:
-        sanctions.ban(player, reason, times.now() + timedelta(days=days) if days else None)
+    def ban(
+        self, request: HttpRequest, player: Player, reason: str, explanation: str, days: int | None
+    ) -> list[Change]:
+        with translation.override(player.language):
+            explanation = explanation or gettext("You broke the rules of the game.")
+        sanctions.ban(player, explanation, times.now() + timedelta(days=days) if days else None)
         return ban_changes(player)
 
     @_moderation(_("Unban"), _("They can play again at once."), fits=lambda player: player.is_banned, warn=_present_ban)

@@ -40,7 +40,7 @@ def ban(key: ServiceKey, player_id: str, reason: str, until: datetime | None = N
         raise Invalid({"until": [gettext_noop("This time is in the past.")]})
     player = _unless_staff(_locked(player_id))
     sanctions.ban(player, reason, until)
-    _log(key, player, _("Ban"), reason, ban_changes(player))
+    _log(key, player, _("Ban"), "", ban_changes(player))
 
 
 def unban(key: ServiceKey, player_id: str, reason: str = "") -> None:

@@ -41,15 +41,15 @@ def warned(page):
 def test_a_ban_that_replaces_another_says_so_and_logs_both(ana, moderator, monkeypatch):
     monkeypatch.setattr(times, "now", lambda: datetime(2030, 1, 31, 12, tzinfo=UTC))
     assert "Already banned" not in moderator.ask(PLAYERS, "ban", ana.id).text
-    moderator.act(PLAYERS, "ban", ana.id, reason="Threats")
+    moderator.act(PLAYERS, "ban", ana.id, explanation="Threats", reason="Ask Bia")
     assert "since 2030-01-31 12:00 UTC, with no end, for “Threats”" in moderator.ask(PLAYERS, "ban", ana.id).text
-    moderator.act(PLAYERS, "ban", ana.id, reason="Rude", days=1)
+    moderator.act(PLAYERS, "ban", ana.id, explanation="Rude", days=1)
     assert "until 2030-02-01 12:00 UTC, for “Rude”" in moderator.ask(PLAYERS, "ban", ana.id).text
     moderator.act(PLAYERS, "unban", ana.id)
     assert log_lines() == [
-        "Ban | banned until: — → no end | Threats",
-        "Ban | banned until: no end → 2030-02-01 12:00 UTC | reason for the ban: “Threats” → “Rude” | Rude",
-        "Unban | banned until: 2030-02-01 12:00 UTC → — | reason for the ban: “Rude” → — | Because",
+        "Ban | banned until: — → no end | told to the player: — → “Threats” | Ask Bia",
+        "Ban | banned until: no end → 2030-02-01 12:00 UTC | told to the player: “Threats” → “Rude” | Because",
+        "Unban | banned until: 2030-02-01 12:00 UTC → — | told to the player: “Rude” → — | Because",
     ]
 
 

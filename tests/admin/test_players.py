@@ -37,15 +37,24 @@ def test_an_action_waits_for_a_confirmation_with_a_reason_and_is_logged(ana, mod
     assert "Ana" in moderator.ask(PLAYERS, "ban", ana.id).text
     assert "required" in moderator.ask(PLAYERS, "ban", ana.id, confirmed="1").text
     ana.create()
-    moderator.act(PLAYERS, "ban", ana.id, reason="Rude", days=2)
+    moderator.act(PLAYERS, "ban", ana.id, explanation="Rude", reason="Bia told us", days=2)
     assert refused(ana.post("/matches"), 403, "banned")["reason"] == "Rude"
     banned = Player.objects.get(id=ana.id)
     assert round((banned.banned_until - banned.banned_at) / timedelta(days=1)) == 2
     assert moderator.found(PLAYERS, banned="now") == {ana.id}
     assert [*LogEntry.objects.values_list("user", "object_id")] == [(moderator.player.id, ana.id)]
-    assert log_lines() == [f"Ban | banned until: — → {banned.banned_until:%Y-%m-%d %H:%M} UTC | Rude"]
+    until = f"banned until: — → {banned.banned_until:%Y-%m-%d %H:%M} UTC"
+    assert log_lines() == [f"Ban | {until} | told to the player: — → “Rude” | Bia told us"]
     moderator.act(PLAYERS, "unban", ana.id)
     assert ana.create()["status"] == "playing"
+
+
+def test_a_banned_player_never_reads_the_staffs_reason(ana, moderator):
+    asked = moderator.ask(PLAYERS, "ban", ana.id)
+    assert "The player reads this." in asked.text and "Only staff read this." in asked.text
+    moderator.send(asked, reason="Bia told us")
+    assert refused(ana.post("/matches"), 403, "banned")["reason"] == "You broke the rules of the game."
+    assert "Bia told us" not in str(ok(ana.get("/me/export")))
 
 
 def test_a_ban_and_a_sign_out_take_players_out_of_their_matches(api, ana, bia, moderator):

@@ -24,6 +24,7 @@ from accounts.models import (
 )
 from accounts.services import erasure, staff
 from accounts.services.auth import devices, revocation
+from accounts.services.names import removed_names
 from accounts.services.social import friends
 from common.runtime.jobs.models import Job
 from common.text import lookalikes
@@ -39,6 +40,7 @@ def _export_account(player: Player) -> Json:
         "created_at": stamp(player.created_at),
         "accepted_terms_at": player.accepted_terms_at and stamp(player.accepted_terms_at),
         "ban": present.ban(player) if player.banned_at else None,
+        "removed_names": player.removed_names or [],
     }
 
 
@@ -77,7 +79,8 @@ def _erase_from_the_log(player: Player) -> None:
 
 
 def _erase_staff_access(player: Player) -> None:
-    tried = [player.username_key, player.username_spelling, player.email_key, lookalikes.spelling(player.email)]
+    tried = [player.username_key, player.username_spelling, player.former_username]
+    tried += [player.email_key, lookalikes.spelling(player.email)]
     for model in _SIGN_IN_LOGS:
         model.objects.filter(username__in=filter(None, tried)).delete()
     TOTPDevice.objects.filter(user=player).delete()
@@ -95,6 +98,13 @@ def _erase_mail(player: Player) -> None:
 def _erase_reports(player: Player) -> None:
     player.reports.all().delete()
     player.reports_made.update(reporter=None, text="")
+
+
+def _merge_removed_names(guest: Player, player: Player) -> None:
+    """Otherwise the account keeps its own name and settings."""
+    if guest.removed_names:
+        removed_names.add(player, guest.removed_names)
+        Player.objects.filter(id=player.id).update(removed_names=player.removed_names)
 
 
 def _merge_blocks(guest: Player, player: Player) -> None:
@@ -121,7 +131,7 @@ data_registry.register(
             [Player],
             export=_export_account,
             erase="`erasure.erase` empties the row, after all the rest.",
-            merge="The account keeps its own name and settings.",
+            merge=_merge_removed_names,
         ),
         # Before the reports, by which it finds its entries.
         PersonalData(

@@ -18,6 +18,8 @@ merged = Signal()
 banned = Signal()
 # With `player`. A ban that runs out does not send it.
 unbanned = Signal()
+# With `player`, and `username_too`. Only for what staff do.
+renamed = Signal()
 # With `report`, and the `player` whom it is about.
 reported = Signal()
 # With the `reporter`, unless they have been erased.

@@ -12,7 +12,7 @@ class GamesConfig(AppConfig):
         # Importing a module also declares its jobs.
         from accounts import signals
         from accounts.notices import dispatch
-        from games.services.account import bans, blocks, deletion, merge, sign_outs  # noqa: F401
+        from games.services.account import bans, blocks, deletion, merge, renames, sign_outs  # noqa: F401
         from games.services.lobby import quick_matches, rematches  # noqa: F401
         from games.services.notices import list_changes, match_notices, outcomes, reminders, webhook  # noqa: F401
         from games.services.stats.statistics import Statistics
@@ -30,6 +30,7 @@ class GamesConfig(AppConfig):
         dispatch.register(webhook.WebhookChannel())
         signals.banned.connect(bans.on_ban)
         signals.blocked.connect(blocks.on_block)
+        signals.renamed.connect(renames.on_rename)
         signals.signed_out.connect(sign_outs.on_sign_out)
         # SQLite drops a table's triggers whenever a migration rebuilds it.
         post_migrate.connect(triggers.install, sender=self)

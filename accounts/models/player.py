@@ -31,6 +31,11 @@ def validate_username(username: str) -> None:
         raise ValidationError(_("A username has no @."))
 
 
+def _spelled(username: str) -> Q:
+    spelling = lookalikes.spelling(username)
+    return Q(username_spelling=spelling) | Q(former_username=spelling)
+
+
 class PlayerManager(BaseUserManager["Player"]):
     def get_queryset(self) -> models.QuerySet["Player"]:
         """A deleted player leaves an empty row, which nothing should find."""
@@ -46,7 +51,7 @@ class PlayerManager(BaseUserManager["Player"]):
         """By id or friend code, by a username in any spelling, or by words from the name, username and addresses."""
         if ids.is_id(key := fold(term)):
             return self.filter(id=key)
-        whole = Q(code=codes.plain(term)) | Q(username_spelling=lookalikes.spelling(term))
+        whole = Q(code=codes.plain(term)) | _spelled(term)
         if tagged := _TAGGED.fullmatch(key):
             name, tag = tagged.groups()
             whole |= Q(id__endswith=tag) & (searching.in_key(name, "search_key") if name else Q())
@@ -63,7 +68,7 @@ class PlayerManager(BaseUserManager["Player"]):
         return found[0] if len(found) == 1 else None
 
     def spelled(self, username: str) -> models.QuerySet["Player"]:
-        return self.filter(username_spelling=lookalikes.spelling(username))
+        return self.filter(_spelled(username))
 
     def unused_code(self) -> str:
         while sql.run("SELECT 1 FROM accounts_player WHERE code = %s", [code := codes.new_code(CODE_LENGTH)]):
@@ -94,6 +99,10 @@ class Player(AbstractBaseUser, PermissionsMixin):
     # Only servers of format 2 read this. It is kept current until it is dropped, or it would hold former names.
     keyed_from = models.TextField(default="", db_default="", editable=False)
     chose_name = models.BooleanField(default=False, db_default=False, editable=False)
+    # The names and the username that staff have taken away. See `services/names/removed_names.py`.
+    removed_names = models.JSONField(null=True, editable=False)
+    # The spelling of that username. Nobody is shown it, but it still signs in, so nobody else may take it.
+    former_username = models.TextField(null=True, editable=False)
     email = models.EmailField(_("email"), blank=True)
     email_key = models.TextField(blank=True, editable=False)
     email_confirmed = models.BooleanField(_("email confirmed"), default=False)
@@ -135,6 +144,9 @@ class Player(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["banned_at"], condition=Q(banned_at__isnull=False), name="player_banned"),
             models.Index(fields=["deleted_at"], condition=Q(deleted_at__isnull=False), name="player_deleted"),
             models.Index(Bytewise("username_spelling"), "id", name="player_by_username"),
+            models.Index(
+                fields=["former_username"], condition=Q(former_username__isnull=False), name="player_former_username"
+            ),
         ]
 
     def __str__(self) -> str:

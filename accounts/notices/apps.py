@@ -16,3 +16,4 @@ class NoticesConfig(AppConfig):
         signals.friend_request_ended.connect(friends.resolve_request)
         signals.blocked.connect(inbox.drop_from_blocked)
         signals.report_closed.connect(staff.notify_reporter)
+        signals.renamed.connect(staff.notify_of_rename)

@@ -13,7 +13,7 @@ from accounts.services.auth import devices
 from accounts.services.auth.devices import Caller
 from accounts.services.auth.passwords import WrongPassword, require_password
 from accounts.services.mail import email_addresses
-from accounts.services.names import name_checks, usernames
+from accounts.services.names import name_checks, removed_names, usernames
 from common import times
 from common.errors import Invalid, Unauthenticated
 
@@ -49,6 +49,7 @@ def update(
             raise WrongPassword
         if password is None and email not in (None, player.latest_email):
             require_password(player, None)
+        removed_names.check(player, {"name": name, "username": username})
         with changes.watching(player):
             if name and name != player.name:
                 player.name, player.chose_name = name, True

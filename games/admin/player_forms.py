@@ -39,13 +39,18 @@ class BanForm(ReasonForm):
 
 
 class RenameForm(ReasonForm):
+    field_order = ["name", "username_too"]
     name = forms.CharField(
-        label=_("New name"), required=False, max_length=40, help_text=_("Leave it empty for a name like “Player 1234”.")
+        label=_("New name"),
+        required=False,
+        max_length=40,
+        help_text=_("Leave it empty for a name like “Player 1234”."),
+        widget=forms.TextInput({"class": "vTextField", "autofocus": True}),
     )
     username_too = forms.BooleanField(
         label=_("Replace the username too"),
         required=False,
-        help_text=_("A player with no confirmed address needs to know it to sign in. Their devices stay signed in."),
+        help_text=_("Tick this if the username is offensive in its own way. They can still sign in with the old one."),
     )
 
 

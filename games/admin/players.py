@@ -141,7 +141,14 @@ class PlayerAdmin(PlayerScreen):
         sanctions.unban(player)
         return ban_changes(player)
 
-    @_moderation(_("Rename"), _("The new name shows in all their matches."), form=RenameForm)
+    @_moderation(
+        _("Rename"),
+        _(
+            "They are told, and cannot use the old name again. It also leaves their username, their tournaments and "
+            "their local seats, if those hold it."
+        ),
+        form=RenameForm,
+    )
     def rename(self, request: HttpRequest, player: Player, reason: str, name: str, username_too: bool) -> list[Change]:
         if name:
             name = validate(ProfileChange, {"name": name})["name"]

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 
-from accounts.services.names import impersonation, name_checks
+from accounts.services.names import impersonation, name_checks, removed_names
 from common import ids, limits, times
 from common.db import locks
 from common.errors import Invalid, NotFound, Problem, RateLimited
@@ -61,6 +61,7 @@ def host(sender: Sender, **fields: Any) -> Contest:
     if claim and (receipt := receipt_for(claim)):
         return find(str(receipt.match_id))
     contest = plan(ContestKind.UNLISTED, **fields)
+    removed_names.check_for(sender.player, {"name": contest.name})
     _check_room(sender.player)
     contest.host_id = UUID(sender.player)
     contest.save(force_insert=True)

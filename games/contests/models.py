@@ -26,7 +26,7 @@ class ContestKind(models.TextChoices):
 class Contest(models.Model):
     id = models.UUIDField(primary_key=True)
     kind = models.CharField(_("kind"), max_length=8, choices=ContestKind)
-    # Empty for a daily one, and once its host is erased.
+    # Empty for a daily one, once its host is erased, and if it held a name that staff took from its host.
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     host = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, related_name="+", verbose_name=_("host"), **LOOSE)
     date = models.DateField(null=True, unique=True)

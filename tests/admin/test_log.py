@@ -15,7 +15,7 @@ PORTUGUESE = {"Accept-Language": "pt-BR"}
 
 
 def test_every_action_logs_what_it_changed(api, bia, root):
-    ana = api.register("ana", name="Ana")
+    ana = api.register("bela", name="Ana")
     root.act(MATCHES, "cancel", ana.against(bia)["id"])
     root.act(MATCHES, "void", bia.do(ana.against(bia), "resign")["id"])
     root.act(PLAYERS, "rename", ana.id, name='[["A": 1]]')

@@ -68,7 +68,7 @@ def test_a_ban_and_a_sign_out_take_players_out_of_their_matches(api, ana, bia, m
 def test_renaming_and_signing_out(api, moderator):
     rude = api.register("rude")
     moderator.act(PLAYERS, "rename", rude.id, name="Polite")
-    assert ok(rude.get("/me")).items() >= {"name": "Polite", "username": "rude"}.items()
+    assert ok(rude.get("/me"))["name"] == "Polite"
     moderator.act(PLAYERS, "rename", rude.id, username_too="on")
     assert "rude" not in rude.get("/me").text and ok(rude.get("/me"))["name"].startswith("Player ")
     moderator.act(PLAYERS, "sign_out", rude.id)

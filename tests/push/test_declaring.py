@@ -98,7 +98,8 @@ def test_a_new_type_may_go_with_the_player_it_is_from(give, ana, bia, erased, le
 def test_a_new_type_is_documented_after_the_released_ones_which_keep_their_order():
     types.declare(GIFT)
     first = ["friend_request", "friend_accepted", "challenge", "challenge_declined"]
-    last = ["match_finished", "contest_ended", "staff_message", "match_cancelled", "report_closed", "gift"]
+    last = ["match_finished", "contest_ended", "staff_message", "match_cancelled", "report_closed"]
+    last += ["renamed", "gift"]
     assert documented() == ([*first, "match_started", "your_turn", "clock_low", *last], [*first, *last])
 
 

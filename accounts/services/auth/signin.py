@@ -18,7 +18,7 @@ from accounts.services.auth.devices import Caller
 from accounts.services.auth.passwords import WrongPassword, is_current, require_password, set_password
 from accounts.services.auth.tokens import new_token
 from accounts.services.mail import email_addresses
-from accounts.services.names import name_checks, usernames
+from accounts.services.names import name_checks, removed_names, usernames
 from accounts.services.profile import player_of
 from common import context, limits
 from common.db import sql
@@ -78,6 +78,7 @@ def register(
                 player = new_player(username, language)
             elif checked and player.password != checked.password:
                 raise WrongPassword
+            removed_names.check(player, {"name": name, "username": username})
             with changes.watching(player):
                 usernames.claim(player, username)
                 player.password = account.password
@@ -213,7 +214,7 @@ def _find_or_link(
         if was_guest := player.is_guest:
             # Only here, where it is used: an app sends the issuer's name at every sign-in.
             name_checks.check_changes(player, name=name)
-            if name:
+            if name and not removed_names.holds(name, player.removed_names):
                 player.name, player.chose_name = name, True
             player.save_as_member()
         identity = identities.link(player, provider, proof)

@@ -24,6 +24,11 @@ class Keys(NamedTuple):
     whole: frozenset[str]
     longest: int
 
+    @classmethod
+    def of(cls, parts: list[str], wholes: list[str]) -> "Keys":
+        longest = max(map(len, map(key, parts + wholes)), default=0)
+        return cls(frozenset(map(key, parts)), frozenset([*map(key, wholes), *map(_spaced, wholes)]), longest)
+
     def is_in(self, name: str) -> bool:
         readings = disguises.readings(name) if self.longest else set()
         searched = {word for reading in readings if reading.looks_inside for word in reading.words}
@@ -89,9 +94,7 @@ def _entries() -> dict[str, int]:
 
 @lru_cache(maxsize=1)
 def _keys_in(anywhere: str | None, whole: str | None) -> Keys:
-    parts, wholes = ((lines or "").split("\n") for lines in (anywhere, whole))
-    longest = max(map(len, map(key, parts + wholes)))
-    return Keys(frozenset(map(key, parts)), frozenset([*map(key, wholes), *map(_spaced, wholes)]), longest)
+    return Keys.of((anywhere or "").split("\n"), (whole or "").split("\n"))
 
 
 class _Lines(Aggregate):

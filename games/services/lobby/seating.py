@@ -6,7 +6,7 @@ from typing import Literal
 
 from django.utils.translation import gettext
 
-from accounts.services.names import name_checks
+from accounts.services.names import name_checks, removed_names
 from accounts.services.social import blocks
 from games.engine import lobby, refusals
 from games.engine.draft import Draft
@@ -29,13 +29,15 @@ def create(
     visibility: str = "unlisted",
     clock_seconds: int | Literal["default"] | None = "default",
 ) -> Outcome:
-    name_checks.check({f"seats.{number}.name": seat.get("name") for number, seat in enumerate(seats)})
+    names = {f"seats.{number}.name": seat.get("name") for number, seat in enumerate(seats)}
+    name_checks.check(names)
+    removed_names.check_for(sender.player, names)
     places = tuple(_place(number, seat, sender.player) for number, seat in enumerate(seats))
     if clock_seconds == "default":
         among_strangers = visibility == "public" and any(place.kind == "open" for place in places)
         clock_seconds = PUBLIC_CLOCK if among_strangers else None
     local_names = {
-        number: seat.get("name") or gettext("Player %(number)s") % {"number": number + 1}
+        number: seat.get("name") or plain_seat_name(number)
         for number, seat in enumerate(seats)
         if seat["kind"] == "local"
     }
@@ -43,6 +45,10 @@ def create(
     setup = lobby.Setup(Rules(**rules or {}), places, visibility, clock_seconds, quick=False, host=host, held=held)
     challenge = partial(challenges.issue, host, held) if held else None
     return commands.create(setup, sender, local_names=local_names, together=challenge)
+
+
+def plain_seat_name(seat: int) -> str:
+    return gettext("Player %(number)s") % {"number": seat + 1}
 
 
 @command_named("join")

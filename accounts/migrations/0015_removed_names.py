@@ -1,0 +1,29 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("accounts", "0014_languages"),
+        ("auth", "0012_alter_user_first_name_max_length"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="player",
+            name="former_username",
+            field=models.TextField(editable=False, null=True),
+        ),
+        migrations.AddField(
+            model_name="player",
+            name="removed_names",
+            field=models.JSONField(editable=False, null=True),
+        ),
+        migrations.AddIndex(
+            model_name="player",
+            index=models.Index(
+                condition=models.Q(("former_username__isnull", False)),
+                fields=["former_username"],
+                name="player_former_username",
+            ),
+        ),
+    ]

@@ -16,7 +16,7 @@ from django.views.generic import FormView
 
 from accounts.errors import MailOff
 from accounts.services import app_settings
-from accounts.services.auth import passwords
+from accounts.services.auth import links, passwords
 from accounts.services.mail import email_addresses, mailer
 from common.api.problems import messages_of
 from common.content_policy import strict_policy
@@ -85,8 +85,8 @@ class MailedPage(Page):
     def _open(self, token: str) -> HttpResponse | None:
         """Take up the holder's language, or return the page for a link that no longer works."""
         try:
-            language = mailer.owner_of(token, self.purpose).language
-        except mailer.BadToken as problem:
+            language = links.owner_of(token, self.purpose).language
+        except links.BadToken as problem:
             return self.say(messages_of(problem)[0], 400, self.for_a_new_link)
         # A mail app's browser lacks the cookie of the client's switch. The default language may be nobody's choice.
         if language != settings.LANGUAGE_CODE and settings.LANGUAGE_COOKIE_NAME not in self.request.COOKIES:

@@ -13,8 +13,7 @@ from django.utils.translation import gettext_noop
 
 from accounts.models import Player
 from accounts.services import changes
-from accounts.services.auth import devices, revocation
-from accounts.services.mail import mailer
+from accounts.services.auth import devices, links, revocation
 from common import limits
 from common.errors import Invalid
 from common.text.folding import password_forms
@@ -68,10 +67,10 @@ def change(player: Player, device: str, password: str, current: str | None = Non
 
 def reset(token: str, password: str) -> None:
     # The slow hash comes first, so that no lock waits for it and a weak password does not use the token up.
-    player = mailer.owner_of(token, "reset")
+    player = links.owner_of(token, "reset")
     set_password(player, password)
     with transaction.atomic():
-        locked = mailer.use_up(token, "reset")
+        locked = links.use_up(token, "reset")
         # Whoever once held their phone must be left with no way in.
         locked.new_email = ""
         locked.save()

@@ -5,6 +5,7 @@ from django.db import IntegrityError, transaction
 from accounts.errors import EmailTaken
 from accounts.models import Player
 from accounts.services import changes
+from accounts.services.auth import links
 from accounts.services.mail import mailer
 from common.text.folding import fold
 
@@ -33,7 +34,7 @@ def claim(player: Player, email: str) -> None:
 def confirm(token: str) -> None:
     try:
         with transaction.atomic():
-            player = mailer.use_up(token, "confirm")
+            player = links.use_up(token, "confirm")
             player.email, player.email_confirmed, player.new_email = player.latest_email, True, ""
             player.save()
             player.mail_tokens.all().delete()

@@ -1,8 +1,7 @@
-"""The mails that we send, and the one-time tokens in their links. They hold no text that a user wrote."""
+"""The mails that we send. They hold no text that a user wrote."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -10,28 +9,17 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db.models import Count, QuerySet
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils import translation
-from django.utils.translation import gettext_noop
 
 from accounts.errors import MailOff
-from accounts.models import MailToken, OutgoingEmail, Player
-from accounts.services.auth.tokens import hash_token, new_token
+from accounts.models import OutgoingEmail, Player
+from accounts.services.auth import links
 from accounts.services.mail import smtp
 from common import limits, times
-from common.errors import Invalid, RateLimited
+from common.errors import RateLimited
 from common.runtime.jobs.deliveries import DeliveryWorker, Sending, TryLater, queue_for
 from common.runtime.jobs.worker import Outcome
 from common.text.folding import fold
-
-LIFETIMES = {"confirm": timedelta(days=3), "reset": timedelta(hours=1)}
-
-
-class BadToken(Invalid):
-    def __init__(self) -> None:
-        super().__init__(
-            {"token": [gettext_noop("This link is wrong, has expired or has been used. Ask for another.")]}
-        )
 
 
 def send_confirmation(player: Player) -> None:
@@ -52,23 +40,6 @@ def warn(player: Player, purpose: str) -> None:
             _queue(purpose, address, player=player, address=address)
 
 
-def owner_of(token: str, purpose: str) -> Player:
-    """A token is good only while its player still has the address that it was sent to."""
-    live = MailToken.objects.filter(token_hash=hash_token(token), purpose=purpose, expires_at__gt=times.now())
-    for found in live.select_related("player"):
-        if fold(_address_for(found.player, purpose)) == found.email_key:
-            return found.player
-    raise BadToken
-
-
-def use_up(token: str, purpose: str) -> Player:
-    """Return the owner, locked for the caller's transaction. Their other tokens for the purpose go too."""
-    Player.objects.select_for_update(no_key=True).filter(id=owner_of(token, purpose).id).first()
-    player = owner_of(token, purpose)
-    player.mail_tokens.filter(purpose=purpose).delete()
-    return player
-
-
 def _post(purpose: str, email: str, player: Player | None = None) -> None:
     limits.MAILS_ASKED.hit()
     _queue(purpose, email, player=player)
@@ -81,34 +52,22 @@ def _queue(purpose: str, email: str, **fields: object) -> None:
     queue.wake()
 
 
-def _address_for(player: Player, purpose: str) -> str:
-    return player.confirmed_email if purpose == "reset" else player.unconfirmed_email
-
-
 def _prepare(queued: OutgoingEmail) -> Sending | None:
     if not settings.SENDS_MAIL:
         raise TryLater("EMAIL_URL is not set")
     player = queued.player or Player.objects.filter(email_key=queued.email_key, email_confirmed=True).first()
-    if player is None or fold(address := queued.address or _address_for(player, queued.purpose)) != queued.email_key:
+    if (
+        player is None
+        or fold(address := queued.address or links.address_for(player, queued.purpose)) != queued.email_key
+    ):
         return None
     context = {
-        "link": None if queued.address else _new_link(player, queued),
+        "link": None if queued.address else links.issue(player, queued.purpose),
         "unproven": player.identities.filter(is_unproven=True),
     }
     with translation.override(player.language):
         subject, _, body = render_to_string(f"accounts/{queued.purpose}.txt", context).partition("\n\n")
     return partial(smtp.send, EmailMessage(subject.strip(), body, to=[address]))
-
-
-def _new_link(player: Player, queued: OutgoingEmail) -> str:
-    token = new_token()
-    player.mail_tokens.create(
-        token_hash=hash_token(token),
-        purpose=queued.purpose,
-        email_key=queued.email_key,
-        expires_at=times.now() + LIFETIMES[queued.purpose],
-    )
-    return f"{settings.PUBLIC_URL}{reverse(queued.purpose)}?token={token}"
 
 
 class MailWorker(DeliveryWorker[OutgoingEmail]):

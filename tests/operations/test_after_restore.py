@@ -6,8 +6,8 @@ from django.core.management import CommandError, call_command
 
 from accounts.models import MailToken, OutgoingEmail, Player
 from accounts.notices.models import PushDelivery
+from accounts.services.auth import links
 from accounts.services.auth.tokens import hash_token
-from accounts.services.mail import mailer
 from common import times
 from games import models
 from games.api.records import verify_record
@@ -95,7 +95,7 @@ def test_links_are_dropped_with_the_mail_that_would_make_more_and_with_old_pushe
     for purpose in ("reset", "confirm", "changed"):
         OutgoingEmail.objects.create(purpose=purpose, email_key=player.email_key, created_at=now, due_at=now)
     PushDelivery.objects.create(recipient_id=player.id, device_id=player.id, created_at=now, due_at=now)
-    assert mailer.owner_of("reset", "reset") == player
+    assert links.owner_of("reset", "reset") == player
     call_command("after_restore")
     assert invalid(api.post("/auth/password-reset/confirm", {"token": "reset", "password": PASSWORD * 2})) == {"token"}
     assert not MailToken.objects.exists() and not PushDelivery.objects.exists()

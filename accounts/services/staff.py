@@ -11,6 +11,7 @@ from django.contrib.sessions.models import Session
 from django.db import connections, transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player, Report
 from common import times
@@ -18,6 +19,8 @@ from common.errors import Problem
 from common.text import codes
 
 MODERATORS = "Moderators"
+# No such permission exists, so only a superuser has it.
+SUPERUSER = "accounts.superuser"
 # See `service_account`.
 SERVICE_ACCOUNTS = Q(is_staff=True, deleted_at__isnull=False)
 DAILY_WORK = [
@@ -67,6 +70,17 @@ def name_and_code(player: Player) -> str:
     if player.deleted_at:
         return f"{gettext('Deleted player')} ({player.id})"
     return f"{player.name} ({codes.grouped(str(player.code))})"
+
+
+def role_of(player: Player) -> Any:
+    return _("superuser") if player.is_superuser else _("moderator") if player.is_staff else _("player")
+
+
+def check_authority(user: Player, player: Player) -> None:
+    if player == user:
+        raise Problem(gettext_noop("You cannot do this to your own account."))
+    if player.is_staff and not user.is_superuser:
+        raise Problem(gettext_noop("Only a superuser can do this to a staff member."))
 
 
 def check_can_sign_in(player: Player) -> None:

@@ -7,10 +7,11 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.http import HttpRequest
 from django.utils import translation
-from django.utils.translation import gettext, gettext_noop, ngettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import data_registry
+from accounts.admin.player_access import AccessActions
 from accounts.api.shapes import ProfileChange
 from accounts.models import ERASED_NAME, Player
 from accounts.notices import dispatch
@@ -25,27 +26,17 @@ from common.admin.actions import Result, staff_action
 from common.admin.staff_log import Change
 from common.api.parsing import validate
 from common.api.views import as_file, streamed
-from common.errors import Problem
 from games.admin.player_forms import BanForm, MessageForm, RenameForm
 from games.admin.player_screen import PlayerScreen
 from games.models import Participant
 from games.services.account import deletion
 
-# No such permission exists, so only a superuser has it.
-SUPERUSER = "accounts.superuser"
 # Each words what else a staff member may gain from the fate of a player, if anything. Contests add theirs.
 other_conflicts: list[Callable[[Player, Player], str | None]] = []
 
 
-def _check_authority(user: Player, player: Player) -> None:
-    if player == user:
-        raise Problem(gettext_noop("You cannot do this to your own account."))
-    if player.is_staff and not user.is_superuser:
-        raise Problem(gettext_noop("Only a superuser can do this to a staff member."))
-
-
 # What a moderator may do to a player.
-_moderation = partial(staff_action, needs="accounts.moderate_player", check=_check_authority)
+_moderation = partial(staff_action, needs="accounts.moderate_player", check=staff.check_authority)
 
 
 def _ban_of(player: Player) -> Any:
@@ -56,10 +47,6 @@ def ban_changes(before: Player) -> list[Change]:
     after = Player.objects.get(id=before.id)
     reasons = [player.ban_reason if player.is_banned else None for player in (before, after)]
     return [(_("banned until"), _ban_of(before), _ban_of(after)), (_("told to the player"), *reasons)]
-
-
-def _role_of(player: Player) -> Any:
-    return _("superuser") if player.is_superuser else _("moderator") if player.is_staff else _("player")
 
 
 def _present_ban(player: Player) -> Iterator[str]:
@@ -94,7 +81,7 @@ def _as_a_reader(player: Player) -> Iterator[str]:
 
 
 @admin.register(Player)
-class PlayerAdmin(PlayerScreen):
+class PlayerAdmin(AccessActions, PlayerScreen):
     actions = ["message", "ban", "unban", "rename", "sign_out", "export", "erase", "appoint", "dismiss"]
 
     def describe(self, row: Player) -> str:
@@ -183,32 +170,10 @@ class PlayerAdmin(PlayerScreen):
             "Do not name them in the reason."
         ),
         "accounts.erase_player",
-        check=_check_authority,
+        check=staff.check_authority,
         warn=_lost_with,
     )
     def erase(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
         deletion.delete(str(player.id))
         player.name = ERASED_NAME  # as the log will call them
-        return [(_("account"), _role_of(player), _("erased"))]
-
-    @staff_action(
-        _("Make a moderator"),
-        _("They can sign in here with their username and password, and do the daily work."),
-        SUPERUSER,
-        fits=lambda player: not player.is_staff,
-        check=lambda user, player: staff.check_can_sign_in(player),
-    )
-    def appoint(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
-        staff.appoint(player)
-        return [(_("account"), _role_of(player), _("moderator"))]
-
-    @staff_action(
-        _("Remove from the staff"),
-        _("They become an ordinary player."),
-        SUPERUSER,
-        fits=lambda player: player.is_staff,
-        check=_check_authority,
-    )
-    def dismiss(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
-        staff.dismiss(player)
-        return [(_("account"), _role_of(player), _("player"))]
+        return [(_("account"), staff.role_of(player), _("erased"))]

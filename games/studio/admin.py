@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
+from accounts.services.staff import SUPERUSER
 from common.admin import staff_log
 from common.admin.actions import staff_action
 from common.admin.base import StaffAdmin
@@ -18,7 +19,6 @@ from common.admin.confirmations import ReasonForm
 from common.admin.submissions import once
 from common.api.problems import messages_of
 from common.errors import Invalid
-from games.admin.players import SUPERUSER
 from games.studio import keys
 from games.studio.models import ServiceKey
 

@@ -1,12 +1,14 @@
 import re
 from datetime import timedelta
 
+import pytest
 from axes.models import AccessAttempt
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db.models import F
 from django_otp.oath import totp
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
+from accounts.management.commands import changepassword
 from common import limits
 from tests.support.client import PASSWORD
 
@@ -61,3 +63,18 @@ def test_a_code_soon_after_wrong_ones_is_told_the_wait_and_counts_as_no_guess(cl
     assert "Try again" not in answer(password="guess")
     TOTPDevice.objects.update(throttling_failure_timestamp=F("throttling_failure_timestamp") - timedelta(minutes=7))
     assert sign_in(client, code=code) == 302
+
+
+def test_changepassword_does_what_a_reset_does(api, root, monkeypatch):
+    def change(*typed):
+        monkeypatch.setattr(changepassword, "getpass", lambda prompt, answers=iter(typed): next(answers))  # noqa: B008
+        call_command("changepassword", "ROOT")
+
+    phone = api.log_in("root")
+    for typed, why in ((("short", "short"), "too short"), (("a new pass phrase", "another"), "differ")):
+        with pytest.raises(CommandError, match=why):
+            change(*typed)
+    assert phone.get("/me").status_code == 200
+    change("a new pass phrase", "a new pass phrase")
+    assert (phone.get("/me").status_code, root.get("/admin/").status_code) == (401, 302)
+    assert api.log_in("root", "a new pass phrase").id == phone.id

@@ -70,13 +70,22 @@ def reset(token: str, password: str) -> None:
     player = links.owner_of(token, "reset")
     set_password(player, password)
     with transaction.atomic():
-        locked = links.use_up(token, "reset")
-        # Whoever once held their phone must be left with no way in.
-        locked.new_email = ""
-        locked.save()
-        store(player)
-        player.mail_tokens.all().delete()
-        revocation.remove(player.identities.filter(is_unproven=True))
+        links.use_up(token, "reset")
+        replace(player)
+
+
+@transaction.atomic
+def replace(player: Player, keeping: str | None = None) -> None:
+    """Save the password that has been set, for an owner who did not know the old one.
+
+    Whoever once held their phone is left with no way in.
+    """
+    locked = Player.objects.select_for_update(no_key=True).get(id=player.id)
+    locked.new_email = ""
+    locked.save()
+    store(player, keeping)
+    player.mail_tokens.all().delete()
+    revocation.remove(player.identities.filter(is_unproven=True))
 
 
 @transaction.atomic

@@ -20,6 +20,8 @@ banned = Signal()
 unbanned = Signal()
 # With `player`, and `username_too`. Only for what staff do.
 renamed = Signal()
+# With `player`, who has used a recovery link.
+recovered = Signal()
 # With `report`, and the `player` whom it is about.
 reported = Signal()
 # With the `reporter`, unless they have been erased.

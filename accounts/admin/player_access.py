@@ -1,16 +1,68 @@
 """The actions that let someone into an account, or into the admin."""
 
-from django.http import HttpRequest
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from accounts.errors import MailOff
 from accounts.models import Player
 from accounts.services import staff
-from common.admin.actions import staff_action
+from accounts.services.auth import recovery
+from accounts.services.mail import mailer
+from common.admin.actions import Result, staff_action
 from common.admin.base import StaffAdmin
 from common.admin.staff_log import Change
+from common.errors import Problem
+
+
+def _check_can_be_reset(user: Player, player: Player) -> None:
+    staff.check_authority(user, player)
+    if not settings.SENDS_MAIL:
+        raise MailOff
+
+
+def _check_is_no_staff(user: Player, player: Player) -> None:
+    if player.is_staff:
+        raise Problem(gettext_noop("A staff account cannot be handed over. Send a password reset instead."))
+
+
+def _who_is_warned(player: Player) -> Iterator[str]:
+    if not (player.confirmed_email and settings.SENDS_MAIL):
+        yield gettext("No email can warn the owner. Be sure that you are talking to them.")
 
 
 class AccessActions(StaffAdmin):
+    @staff_action(
+        _("Send a password reset"),
+        _("A link goes to their confirmed email address, and works for an hour. Nothing changes until they use it."),
+        "accounts.moderate_player",
+        fits=lambda player: bool(player.confirmed_email),
+        most=1,
+        check=_check_can_be_reset,
+    )
+    def send_reset(self, request: HttpRequest, player: Player, reason: str) -> None:
+        mailer.send_reset(player.confirmed_email)
+
+    @staff_action(
+        _("Make a recovery link"),
+        _(
+            "Whoever opens the link gets this account, and its other devices are signed out. Their confirmed email "
+            "address is warned. Any earlier link stops working. Give as the reason how you know that it is theirs."
+        ),
+        "accounts.recover_player",
+        most=1,
+        check=_check_is_no_staff,
+        warn=_who_is_warned,
+    )
+    def recover(self, request: HttpRequest, player: Player, reason: str) -> Result:
+        advice = _("Give it only to the owner of the account. To cancel it, make another and give that to nobody.")
+        return Result([], self._show_link(request, player, _("Recovery link"), advice, recovery.make_link(player)))
+
     @staff_action(
         _("Make a moderator"),
         _("They can sign in here with their username and password, and do the daily work."),
@@ -32,3 +84,8 @@ class AccessActions(StaffAdmin):
     def dismiss(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
         staff.dismiss(player)
         return [(_("account"), staff.role_of(player), _("player"))]
+
+    def _show_link(self, request: HttpRequest, player: Player, title: Any, advice: Any, link: str) -> HttpResponse:
+        """The link is in this answer alone. After a redirect it would have to be kept somewhere."""
+        shown = {"title": title, "advice": advice, "link": link, "player": player, "opts": self.opts}
+        return render(request, "admin/link_to_pass_on.html", self.admin_site.each_context(request) | shown)

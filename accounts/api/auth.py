@@ -7,7 +7,7 @@ from accounts import present
 from accounts.api import shapes
 from accounts.api.base import IGNORING_TOKENS, PlayerView, PublicView
 from accounts.models import Device, Identity, Player
-from accounts.services.auth import devices, passwords, signin
+from accounts.services.auth import devices, passwords, recovery, signin
 from accounts.services.mail import email_addresses, mailer
 from common.api.schema import operation
 from common.api.views import answer
@@ -147,3 +147,21 @@ class ResetView(PublicView):
         """A token works once. Every device is signed out."""
         passwords.reset(**self.read_body(shapes.PasswordReset))
         return answer(status=204)
+
+
+class RecoverView(PublicView):
+    authentication_classes = IGNORING_TOKENS
+    open_to_the_banned = ("POST",)
+    lane = lanes.PASSWORDS
+
+    @operation(
+        "recoverAccount", "Sign in with a link from support", tag=TAG, body=shapes.Recovery, answers=shapes.Session
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Support can give a player who is locked out a link, `/account/recover?token=…`. This call signs this device
+        in to that account, and signs all its other devices out.
+
+        The token works once, for a day. A token that is wrong, used or expired is 400 `invalid`. If the new password is
+        refused, the token still works.
+        """
+        return _signed_in(*recovery.recover(**self.read_body(shapes.Recovery)), 200)

@@ -98,6 +98,11 @@ class PasswordReset(MailToken):
     password = Password()
 
 
+class Recovery(SignIn):
+    token = Text(max_length=200, help_text="The `token` in the query of the link that support gave the player.")
+    password = Password(required=False, help_text="A new password. Leave it out for a guest, or to keep the old one.")
+
+
 class PasswordChange(Shape):
     current = Password(required=False, help_text="Needed if the account has a password.")
     password = Password()

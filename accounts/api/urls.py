@@ -11,6 +11,7 @@ urlpatterns = [
     route("auth/email/confirm", auth.ConfirmEmailView),
     route("auth/password-reset", auth.RequestResetView),
     route("auth/password-reset/confirm", auth.ResetView),
+    route("auth/recover", auth.RecoverView),
     route("me", me.MeView),
     route("me/password", me.PasswordView),
     route("me/identities/<str:provider>/unlink", me.UnlinkView),

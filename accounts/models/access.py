@@ -107,9 +107,13 @@ class UsedIdToken(models.Model):
 class Purpose(models.TextChoices):
     CONFIRM = "confirm"
     RESET = "reset"
+    # Links that staff pass on themselves.
+    RECOVER = "recover"
+    ENROLL = "enroll"
     # Warnings, which hold no link.
     CHANGED = "changed"
     LINKED = "linked"
+    RECOVERY = "recovery"
 
 
 class OutgoingEmail(Delivery):
@@ -134,6 +138,8 @@ class OutgoingEmail(Delivery):
 
 
 class MailToken(models.Model):
+    """A link that works once. One that staff pass on has no `email_key`."""
+
     token_hash = models.CharField(max_length=64, primary_key=True)
     player = models.ForeignKey(Player, models.CASCADE, related_name="mail_tokens")
     purpose = models.CharField(max_length=8, choices=Purpose)

@@ -134,6 +134,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
             ("moderate_player", "Can ban, rename and sign out a player"),
             ("export_player", "Can export a player's data"),
             ("erase_player", "Can erase a player"),
+            ("recover_player", "Can make a link that hands over a player's account"),
         ]
         constraints = [
             models.UniqueConstraint(

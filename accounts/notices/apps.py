@@ -17,3 +17,4 @@ class NoticesConfig(AppConfig):
         signals.blocked.connect(inbox.drop_from_blocked)
         signals.report_closed.connect(staff.notify_reporter)
         signals.renamed.connect(staff.notify_of_rename)
+        signals.recovered.connect(staff.notify_of_recovery)

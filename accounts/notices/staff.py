@@ -22,6 +22,10 @@ def notify_of_rename(player: str, username_too: bool, **signal: Any) -> None:
     dispatch.post([Notice("renamed", player, times.now(), detail="username" if username_too else "")])
 
 
+def notify_of_recovery(player: str, **signal: Any) -> None:
+    dispatch.post([Notice("account_recovered", player, times.now())])
+
+
 def _names_now(notices: Sequence[Notice]) -> list[str]:
     players = {str(player.id): player for player in store.players({notice.recipient for notice in notices})}
     with_username = gettext(
@@ -43,5 +47,13 @@ declare(
     ),
     NoticeType(
         "renamed", Words(gettext_noop("The staff have renamed you"), "%(detail)s"), details=_names_now, position=13
+    ),
+    NoticeType(
+        "account_recovered",
+        Words(
+            gettext_noop("Your account was recovered"),
+            gettext_noop("A link from support was used to sign in, and every other device was signed out."),
+        ),
+        position=14,
     ),
 )

@@ -82,7 +82,10 @@ def _as_a_reader(player: Player) -> Iterator[str]:
 
 @admin.register(Player)
 class PlayerAdmin(AccessActions, PlayerScreen):
-    actions = ["message", "ban", "unban", "rename", "sign_out", "export", "erase", "appoint", "dismiss"]
+    actions = [
+        *("message", "ban", "unban", "rename", "sign_out", "send_reset", "recover"),
+        *("export", "erase", "appoint", "dismiss"),
+    ]
 
     def describe(self, row: Player) -> str:
         if row.deleted_at:

@@ -20,6 +20,7 @@ urlpatterns = [
     re_path(r"^invites/(?P<code>[^/]+)/?\Z", previews.page(previews.of_invite)),
     re_path(r"^friends/(?P<code>[^/]+)/?\Z", previews.page(previews.of_friend_code)),
     re_path(rf"^(?:matches|players|contests)/{ids.ANY_CASE}/?\Z", in_lower_case),
+    re_path(r"^account/recover/?\Z", client, name="recover"),
     re_path(r"^account/delete/?\Z", DataPage.as_view(), name="data"),
     re_path(r"^manifest\.webmanifest\Z", installing.manifest, name="manifest"),
     re_path(r"^worker\.js\Z", installing.worker, name="worker"),

@@ -2,8 +2,9 @@
 
 from django.test import override_settings
 
-from accounts.models import AppSettings
+from accounts.models import AppSettings, Player
 from accounts.notices.push.setup import WebSetup
+from accounts.services.auth import recovery
 from games.contests import hosting
 from tests.generated.app import Phone
 from tests.support.client import LOCAL, ME, OPEN, PASSWORD, mover, next_move
@@ -40,7 +41,8 @@ def sign_in(nobody, mailbox, issuer):
     ana.logInWithOpenId({"provider": "test", "id_token": issuer.token(), "password": PASSWORD})
     assert ana.getMe()["identities"]
     nobody.getMe(refused="unauthenticated")
-    guest = nobody.guest("Ana's tablet")
+    lost = Player.objects.get(id=nobody.guest("Ana's tablet").id)
+    guest = nobody.signed_in(nobody.recoverAccount({"token": recovery.make_link(lost).partition("=")[2]}))
     match = guest.createMatch({})["match"]["id"]
     ana.mergeGuest({"token": guest.token})
     assert ana.listEvents(id=match)["results"][-1]["data"] == {"from": guest.id, "to": ana.id}

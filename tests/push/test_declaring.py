@@ -99,7 +99,7 @@ def test_a_new_type_is_documented_after_the_released_ones_which_keep_their_order
     types.declare(GIFT)
     first = ["friend_request", "friend_accepted", "challenge", "challenge_declined"]
     last = ["match_finished", "contest_ended", "staff_message", "match_cancelled", "report_closed"]
-    last += ["renamed", "gift"]
+    last += ["renamed", "account_recovered", "gift"]
     assert documented() == ([*first, "match_started", "your_turn", "clock_low", *last], [*first, *last])
 
 

@@ -12,7 +12,12 @@ from common import times
 from common.errors import Invalid
 from common.text.folding import fold
 
-LIFETIMES = {"confirm": timedelta(days=3), "reset": timedelta(hours=1)}
+LIFETIMES = {
+    "confirm": timedelta(days=3),
+    "reset": timedelta(hours=1),
+    "recover": timedelta(days=1),
+    "enroll": timedelta(days=1),
+}
 
 
 class BadToken(Invalid):
@@ -51,4 +56,5 @@ def use_up(token: str, purpose: str) -> Player:
 
 
 def address_for(player: Player, purpose: str) -> str:
-    return player.confirmed_email if purpose == "reset" else player.unconfirmed_email
+    """Where the link is mailed, if it is."""
+    return {"reset": player.confirmed_email, "confirm": player.unconfirmed_email, "recover": "", "enroll": ""}[purpose]

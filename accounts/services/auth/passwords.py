@@ -92,5 +92,5 @@ def replace(player: Player, keeping: str | None = None) -> None:
 def store(player: Player, keeping: str | None = None) -> None:
     """Save the password that has been set, and end every way in that came before it."""
     Player.objects.filter(id=player.id).update(password=player.password)
-    player.mail_tokens.filter(purpose="reset").delete()
+    player.mail_tokens.filter(purpose__in=["reset", "recover"]).delete()
     devices.revoke(player.devices.exclude(id__in=[keeping] if keeping else []))

@@ -15,11 +15,13 @@ import { leaderboards } from "./screens/leaderboards.js";
 import { match } from "./screens/match.js";
 import { player } from "./screens/player.js";
 import { practice } from "./screens/practice.js";
+import { recover } from "./screens/recover.js";
 
 /** @type {Record<string, (main: HTMLElement, signal: AbortSignal, parts: any) => unknown>} */
 const ROUTES = {
   "/": home,
   "/account": account,
+  "/account/recover": recover,
   "/contests": contests,
   "/contests/{id}": contest,
   "/daily": daily,

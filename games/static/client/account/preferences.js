@@ -17,7 +17,7 @@ export function notifications(app, signal) {
     [t("Challenges and rematches"), ["challenge", "challenge_declined"]],
     [t("Friend requests"), ["friend_request", "friend_accepted"]],
     [t("A tournament ends"), ["contest_ended"]],
-    [t("Messages from the staff"), ["staff_message", "report_closed", "renamed"]],
+    [t("Messages from the staff"), ["staff_message", "report_closed", "renamed", "account_recovered"]],
   ];
   const switches = kinds.map(([label, types]) => {
     const others = ({ muted }) => muted.filter((type) => !types.includes(type));

@@ -64,13 +64,18 @@ export function register(app) {
 export const termsLink = ({ links }) =>
   links.terms && h("a.roomy", { href: links.terms, target: "_blank" }, t("Read the terms"));
 
+/** Make a call that signs in. The guest who is signed in here is kept, so that their matches can be brought along. */
+export async function leavingGuest(call) {
+  if (store.me?.is_guest) await keepGuest(store.me);
+  return call().catch((problem) => {
+    if (api.session?.player.is_guest) forgetGuest(api.session.player);
+    throw problem;
+  });
+}
+
 export function signIn(app) {
   async function send({ login, password }) {
-    if (store.me?.is_guest) await keepGuest(store.me);
-    await api.post("/auth/login", { body: { login, password, device_name: deviceName() } }).catch((problem) => {
-      if (api.session?.player.is_guest) forgetGuest(api.session.player);
-      throw problem;
-    });
+    await leavingGuest(() => api.post("/auth/login", { body: { login, password, device_name: deviceName() } }));
     goOn();
   }
   async function reset({ email }) {

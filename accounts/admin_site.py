@@ -83,7 +83,10 @@ class LoginForm(AdminAuthenticationForm):
                     raise CodeTooSoon(pause["locked_until"])
                 verified = device and device.verify_token(self.cleaned_data.get("code", "").replace(" ", ""))
             if not verified:
-                raise forms.ValidationError(gettext("The code is wrong, or no authenticator is set up for you."))
+                told = gettext(
+                    "The code is wrong. If you have no authenticator app set up, ask a superuser for a link."
+                )
+                raise forms.ValidationError(told)
             user.otp_device = device
 
 

@@ -17,7 +17,13 @@ from common.runtime.lanes import Lane, Rank
 
 API_PREFIX = "/api/v1"
 # The forms that check or set a password.
-_PASSWORD_PAGES = ("/admin/login", "/admin/password_change", "/account/reset", "/account/delete")
+_PASSWORD_PAGES = (
+    "/admin/login",
+    "/admin/password_change",
+    "/admin/authenticator",
+    "/account/reset",
+    "/account/delete",
+)
 # What passes `turn_away` joins its lane a turn of the loop later, with all else that passed meanwhile.
 _MARGIN = 1.5
 

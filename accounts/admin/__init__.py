@@ -8,7 +8,7 @@ from accounts.admin import app, log, reports, words
 
 __all__ = ["app", "log", "reports", "words"]
 
-# Its screen would show one staff member's secret to another. `enroll_otp` takes its place.
+# Its screen would show one staff member's secret to another. `enrolling` takes its place.
 admin.site.unregister(totp.TOTPDevice)
 # Staff are appointed on their own screens, where a reason is asked for.
 admin.site.unregister(auth.Group)  # type: ignore[attr-defined]

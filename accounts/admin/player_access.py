@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.errors import MailOff
 from accounts.models import Player
 from accounts.services import staff
-from accounts.services.auth import recovery
+from accounts.services.auth import authenticators, recovery
 from accounts.services.mail import mailer
 from common.admin.actions import Result, staff_action
 from common.admin.base import StaffAdmin
@@ -65,14 +65,27 @@ class AccessActions(StaffAdmin):
 
     @staff_action(
         _("Make a moderator"),
-        _("They can sign in here with their username and password, and do the daily work."),
+        _("They can do the daily work here. If signing in takes a one-time code, you get a link to pass on to them."),
         staff.SUPERUSER,
+        most=1,
         fits=lambda player: not player.is_staff,
         check=lambda user, player: staff.check_can_sign_in(player),
     )
-    def appoint(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
+    def appoint(self, request: HttpRequest, player: Player, reason: str) -> Result:
         staff.appoint(player)
-        return [(_("account"), staff.role_of(player), _("moderator"))]
+        changes = [(_("account"), staff.role_of(player), _("moderator"))]
+        return Result(changes, self._show_enrolling_link(request, player) if settings.ADMIN_OTP else None)
+
+    @staff_action(
+        _("Reset the authenticator"),
+        _("Their authenticator app stops working, and they are signed out of the admin. You get a link to pass on."),
+        staff.SUPERUSER,
+        fits=lambda player: player.is_staff and settings.ADMIN_OTP,
+        most=1,
+        check=staff.check_authority,
+    )
+    def reset_authenticator(self, request: HttpRequest, player: Player, reason: str) -> Result:
+        return Result([], self._show_enrolling_link(request, player))
 
     @staff_action(
         _("Remove from the staff"),
@@ -83,7 +96,12 @@ class AccessActions(StaffAdmin):
     )
     def dismiss(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
         staff.dismiss(player)
+        authenticators.remove(player)
         return [(_("account"), staff.role_of(player), _("player"))]
+
+    def _show_enrolling_link(self, request: HttpRequest, player: Player) -> HttpResponse:
+        advice = _("They cannot sign in here until they open this link, give their password and set up the app.")
+        return self._show_link(request, player, _("Authenticator link"), advice, authenticators.make_link(player))
 
     def _show_link(self, request: HttpRequest, player: Player, title: Any, advice: Any, link: str) -> HttpResponse:
         """The link is in this answer alone. After a redirect it would have to be kept somewhere."""

@@ -84,7 +84,7 @@ def _as_a_reader(player: Player) -> Iterator[str]:
 class PlayerAdmin(AccessActions, PlayerScreen):
     actions = [
         *("message", "ban", "unban", "rename", "sign_out", "send_reset", "recover"),
-        *("export", "erase", "appoint", "dismiss"),
+        *("export", "erase", "appoint", "reset_authenticator", "dismiss"),
     ]
 
     def describe(self, row: Player) -> str:

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
-from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.models import Player
+from accounts.services.auth import authenticators
 from common.db import database
 
 
@@ -20,6 +20,6 @@ class Command(BaseCommand):
         if (staff := Player.objects.named(username)) is None or not staff.is_staff:
             raise CommandError(f"No staff account has the username {username!r}.")
         with transaction.atomic():
-            TOTPDevice.objects.filter(user=staff).delete()
-            device = TOTPDevice.objects.create(user=staff, name="authenticator")
+            authenticators.remove(staff)
+            (device := authenticators.draft(staff)).save()
         self.stdout.write(f"Open this in an authenticator app, or type its secret there:\n{device.config_url}")

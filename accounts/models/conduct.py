@@ -33,6 +33,9 @@ class Report(models.Model):
     reporter = models.ForeignKey(
         Player, models.SET_NULL, null=True, related_name="reports_made", verbose_name=_("reporter")
     )
+    # What the player was called when reported. Null in a report that did not keep it.
+    name = models.CharField(_("name when reported"), max_length=40, null=True)
+    username = models.CharField(_("username when reported"), max_length=40, null=True)
     reason = models.CharField(_("reason"), max_length=16, choices=Reason)
     match_id = models.UUIDField(_("match"), null=True)
     text = models.TextField(_("text"), blank=True)
@@ -48,6 +51,10 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_reason_display().capitalize()}, {self.created_at:%Y-%m-%d %H:%M}"
+
+    @property
+    def called(self) -> str | None:
+        return f"{self.name} (@{self.username})" if self.username else self.name
 
 
 def validate_word(word: str) -> None:

@@ -13,10 +13,12 @@ def report(reporter: str, player: str, reason: str, match: str | None = None, te
     limits.REPORTS.hit(reporter)
     if reporter == player:
         raise Invalid({"player": [gettext_noop("This cannot be yourself.")]})
-    if not Player.objects.filter(id=player).exists():
+    if not (called := Player.objects.filter(id=player).values("name", "username").first()):
         raise Invalid({"player": [gettext_noop("There is no such player.")]})
     with transaction.atomic():
-        made = Report.objects.create(reporter_id=reporter, player_id=player, reason=reason, match_id=match, text=text)
+        made = Report.objects.create(
+            reporter_id=reporter, player_id=player, reason=reason, match_id=match, text=text, **called
+        )
         signals.reported.send(Report, report=str(made.id), player=player)
     return made
 

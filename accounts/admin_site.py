@@ -4,6 +4,7 @@ import math
 import secrets
 from copy import copy
 from datetime import datetime
+from functools import wraps
 from typing import Any
 
 from django import forms
@@ -11,6 +12,7 @@ from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.forms import AdminAuthenticationForm, AdminPasswordChangeForm
 from django.contrib.auth.views import PasswordChangeView
+from django.core.exceptions import PermissionDenied
 from django.core.validators import MaxLengthValidator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -132,6 +134,19 @@ class StaffSite(admin.AdminSite):
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         return super().each_context(request) | {"once": secrets.token_urlsafe()}
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        """Django's own 403 is a bare heading."""
+
+        @wraps(view)
+        def explaining(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            try:
+                return view(request, *args, **kwargs)
+            except PermissionDenied:
+                context = self.each_context(request) | {"title": gettext("Forbidden")}
+                return render(request, "admin/forbidden.html", context, status=403)
+
+        return super().admin_view(explaining, cacheable)
 
     def password_change(self, request: Any, extra_context: dict[str, Any] | None = None) -> Any:
         done, context = reverse("admin:password_change_done"), self.each_context(request)

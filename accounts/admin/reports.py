@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.admin import conduct
 from accounts.models import Player, Report
 from accounts.services import staff
 from accounts.services.social import reports
@@ -36,14 +37,14 @@ class StateFilter(admin.SimpleListFilter):
 
 @admin.register(Report)
 class ReportAdmin(StaffAdmin):
-    list_display = ["created_at", "about", "reason", "summary", "in_match", "made_by", "closed_at"]
+    list_display = ["created_at", "about", "called", "reason", "summary", "in_match", "made_by", "closed_at"]
     list_filter = [StateFilter, "reason"]
     described_with = ("player", "reporter")
     unfiltered = {"state": ["all"]}
     list_select_related = ["player", "reporter"]
     ordering = ["created_at", "id"]
     search_help_text = _("The id of a report or a match, or the reported player.")
-    fields = ["about", "reason", "whole_text", "in_match", "made_by", "created_at", "closed_at"]
+    fields = ["about", "called", "reason", "whole_text", "in_match", "made_by", "created_at", "closed_at", "closing"]
     actions = ["close"]
 
     def get_queryset(self, request: Any) -> QuerySet:
@@ -76,6 +77,14 @@ class ReportAdmin(StaffAdmin):
     @admin.display(description=_("player"))
     def about(self, report: Report) -> str:
         return link("accounts_player", report.player_id, staff.name_and_code(report.player))
+
+    @admin.display(description=_("name when reported"))
+    def called(self, report: Report) -> str:
+        return report.called or self.get_empty_value_display()
+
+    @admin.display(description=_("closed by, and why"))
+    def closing(self, report: Report) -> str:
+        return conduct.closings([report]).get(str(report.id)) or self.get_empty_value_display()
 
     @admin.display(description=_("reporter"))
     def made_by(self, report: Report) -> str:

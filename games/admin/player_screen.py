@@ -9,9 +9,10 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.admin import conduct
 from accounts.models import ERASED_NAME, Player
 from accounts.services import staff
-from common.admin.base import StaffAdmin, as_id
+from common.admin.base import as_id
 from games.admin import player_parts
 from games.services import present, queries
 from games.services.stats import profiles
@@ -29,7 +30,7 @@ class BanFilter(admin.SimpleListFilter):
         return queryset & Player.objects.banned() if self.value() else queryset
 
 
-class PlayerScreen(StaffAdmin):
+class PlayerScreen(conduct.ConductPage):
     change_form_template = "admin/accounts/player/screen.html"
     list_display = ["name", "username", "email", "kind", "played", "rating", "created_at"]
     list_filter = [BanFilter, "is_guest", "is_staff", "created_at"]
@@ -59,6 +60,7 @@ class PlayerScreen(StaffAdmin):
             "match_count": theirs.count(),
             "reports": reports.select_related("player").order_by("-created_at")[:LATEST],
             "report_count": reports.count(),
+            "shows_conduct": conduct.may_read(request.user, row),
             "parts": player_parts.shown_to(request.user, row),
         }
 

@@ -66,8 +66,9 @@ def test_nothing_personal_is_stored_where_the_first_release_does_not_erase(api, 
 
 def test_history_is_a_part_of_the_log(ana, moderator, root):
     report = ok(ana.post("/reports", {"player": str(root.player.id), "reason": "name"}), 201)["id"]
-    for row in (f"{PLAYERS}/{ana.id}", f"{MATCHES}/{ana.create()['id']}", f"{REPORTS}/{report}"):
-        assert moderator.get(f"/admin/{row}/history/").status_code == 403
+    for row in (f"{MATCHES}/{ana.create()['id']}", f"{REPORTS}/{report}"):
+        refusal = moderator.get(f"/admin/{row}/history/")
+        assert refusal.status_code == 403 and "A superuser can" in refusal.text
         assert "/history/" not in moderator.page(f"{row}/change/") and "/history/" in root.page(f"{row}/change/")
 
 

@@ -84,7 +84,7 @@ def test_reports_have_a_total_and_a_held_seat_is_not_shown_as_taken(api, ana, bi
         ok(reporter.post("/reports", {"player": ana.id, "reason": "name"}), 201)
     challenge(ana, bia)
     page = screen(moderator, ana)
-    assert "Reports about this player · the latest 1 of 2" in captions(page) and "Ana, Held for Bia" in page
+    assert "Reports about this player · the latest 1 of 2 · see all" in captions(page) and "Ana, Held for Bia" in page
 
 
 def test_each_apps_breadcrumb_leads_to_a_list_of_its_screens(root):

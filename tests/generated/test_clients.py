@@ -32,7 +32,7 @@ def test_the_tour_calls_every_operation_and_may_write_ids_in_capitals(api, world
 
 
 def test_the_docs_name_the_versions_that_are_tested():
-    pins = re.search(r"^pip install (.*)", tools.GUIDE, re.MULTILINE)[1].split()
+    pins = re.search(r"^pip install (.*)", tools.PAGE, re.MULTILINE)[1].split()
     assert set(pins) <= set((tools.HERE / "requirements.txt").read_text().split())
 
 

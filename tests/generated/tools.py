@@ -13,7 +13,6 @@ from tests.support.server import PROJECT
 
 HERE = Path(__file__).parent
 PAGE = (PROJECT / "docs/generated-clients.md").read_text()
-GUIDE = (PROJECT / "docs/client-guide.md").read_text()
 TOOLS = Path(sys.prefix).resolve() / "generators"
 GSON = Path("/usr/share/java/gson.jar")
 ENV = os.environ | {
@@ -36,7 +35,7 @@ def run(*command, cwd):
 def generate(language, folder, without=""):
     """From the `openapi.json` in the folder. Return the folder of the client."""
     subprocess.run([HERE / "install", TOOLS], check=True, timeout=600)
-    (command,) = re.findall(rf"^openapi-\S+ generate .*(?:-o|--output-path) {language}\b.*", GUIDE, re.MULTILINE)
+    (command,) = re.findall(rf"^openapi-\S+ generate .*(?:-o|--output-path) {language}\b.*", PAGE, re.MULTILINE)
     assert without in command
     printed = run(*shlex.split(command.replace(without, "")), cwd=folder)
     # openapi-python-client leaves out what it cannot understand, and still succeeds.

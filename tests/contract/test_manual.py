@@ -42,7 +42,8 @@ def test_the_readmes_first_moves(server):
 
 @pytest.mark.services
 def test_the_client_guide_from_signing_in_to_a_notification_and_checking_the_dice(tmp_path):
-    watcher, relay = examples("docs/client-guide.md", "python")
+    pages = ("client-guide", "accounts", "notices", "rules", "contests", "fair-dice", "strategy")
+    [relay] = examples("docs/client-guide.md", "python")
     (tmp_path / "check.py").write_text(*examples("docs/fair-dice.md", "python"))
     port = free_port()
     env = Receiver.settings(f"http://127.0.0.1:{port}")
@@ -54,24 +55,33 @@ def test_the_client_guide_from_signing_in_to_a_notification_and_checking_the_dic
     ):
         try:
             eventually(lambda: is_listening(port))
-            (tmp_path / "watch.py").write_text(watcher.replace("localhost:8000", f"localhost:{server.port}"))
             printed = run_in_a_shell(
                 server.start(),
                 [
-                    *examples("docs/client-guide.md", "sh"),
-                    *examples("docs/contests.md", "sh"),
-                    *examples("docs/fair-dice.md", "sh"),
+                    *(block for page in pages for block in examples(f"docs/{page}.md", "sh")),
                     "python check.py",
                 ],
             )
-            eventually(lambda: "a-token-from-apns" in relayed.read_text())
+            eventually(lambda: "Push rematch_created to a-token-from-apns" in relayed.read_text())
         finally:
             relaying.kill()
     for promised in (
-        "must_roll",
+        '{"matches":0,"challenges":0,"friend_requests":0,"unread":0}',
+        '{"seat":0,"action":"roll","dice":[],"options":[],"dice_allowed":[2],"deadline":null}',
+        '"code":"not_your_turn"',
         "The same dice",
+        '"luck":',
+        '{"matches":1}',
+        '{"key":"sound","value":"off","version":1,',
+        "sent\nfriend\n",
+        "Dora challenges you",
+        '["friend_request"]',
+        '{"tiles":12,"one_die":"high_shut","scoring":"sum","max_tiles":4,"wins_needed":2}',
         "Score 45, with",
-        "match_finished",
+        '[1,"Ana",1,45]',
+        '["unlisted","open"]',
+        '{"tiles":[8],"value":9.04',
+        '{"dice":2,"value":0.242',
         "rolls follow from its secret",
         "The dice are honest",
     ):

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts import present
-from accounts.api import shapes
+from accounts.api import bodies, shapes
 from accounts.api.base import IGNORING_TOKENS, PlayerView, PublicView
 from accounts.models import Device, Identity, Player
 from accounts.services.auth import devices, passwords, recovery, signin
@@ -43,12 +43,12 @@ class GuestView(SignInView):
         "signInAsGuest",
         "Play as a guest",
         tag=TAG,
-        body=shapes.GuestSignIn,
+        body=bodies.GuestSignIn,
         answers=shapes.Session,
         status=201,
     )
     def post(self, request: Request) -> HttpResponse:
-        body = self.read_body(shapes.GuestSignIn)
+        body = self.read_body(bodies.GuestSignIn)
         return _signed_in(*signin.create_guest(body.get("name"), languages.active(), body.get("device_name", "")), 201)
 
 
@@ -59,7 +59,7 @@ class RegisterView(SignInView):
         "register",
         "Make an account",
         tag=TAG,
-        body=shapes.Registration,
+        body=bodies.Registration,
         answers=shapes.Session,
         status=201,
         errors=[409],
@@ -70,7 +70,7 @@ class RegisterView(SignInView):
         So does a player who signed in with Apple or Google, and has neither a username nor a password. The same call
         again, with that token, succeeds again. Any other player's token makes a second account.
         """
-        body = self.read_body(shapes.Registration)
+        body = self.read_body(bodies.Registration)
         device_name = body.pop("device_name", "")
         return self.kept_session(signin.register(self.visitor, language=languages.active(), **body), device_name, 201)
 
@@ -80,9 +80,9 @@ class LoginView(SignInView):
     open_to_the_banned = ("POST",)
     lane = lanes.PASSWORDS
 
-    @operation("logIn", "Sign in on this device", tag=TAG, body=shapes.PasswordSignIn, answers=shapes.Session)
+    @operation("logIn", "Sign in on this device", tag=TAG, body=bodies.PasswordSignIn, answers=shapes.Session)
     def post(self, request: Request) -> HttpResponse:
-        body = self.read_body(shapes.PasswordSignIn)
+        body = self.read_body(bodies.PasswordSignIn)
         return self.session(signin.log_in(body["login"], body["password"]), body.get("device_name", ""))
 
 
@@ -93,7 +93,7 @@ class OpenIdView(SignInView):
         "logInWithOpenId",
         "Sign in with Apple, Google or another OpenID issuer",
         tag=TAG,
-        body=shapes.OpenIdSignIn,
+        body=bodies.OpenIdSignIn,
         answers=shapes.Session,
         errors=[409],
     )
@@ -103,7 +103,7 @@ class OpenIdView(SignInView):
         A caller who has a password must give it for that. Otherwise the answer is `invalid`, naming `password`, and the
         same ID token can be sent again with it.
         """
-        body = self.read_body(shapes.OpenIdSignIn)
+        body = self.read_body(bodies.OpenIdSignIn)
         device_name = body.pop("device_name", "")
         identity = signin.with_openid(self.visitor, language=languages.active(), **body)
         return self.kept_session(identity.player, device_name, identity=identity)
@@ -119,22 +119,22 @@ class LogoutView(PlayerView):
 
 
 class ConfirmEmailView(PublicView):
-    @operation("confirmEmail", "Confirm an address", tag=TAG, body=shapes.MailToken, status=204, errors=[409])
+    @operation("confirmEmail", "Confirm an address", tag=TAG, body=bodies.MailToken, status=204, errors=[409])
     def post(self, request: Request) -> HttpResponse:
-        email_addresses.confirm(**self.read_body(shapes.MailToken))
+        email_addresses.confirm(**self.read_body(bodies.MailToken))
         return answer(status=204)
 
 
 class RequestResetView(PublicView):
     authentication_classes = IGNORING_TOKENS
 
-    @operation("requestPasswordReset", "Mail a reset link", tag=TAG, body=shapes.ResetRequest, status=202, errors=[409])
+    @operation("requestPasswordReset", "Mail a reset link", tag=TAG, body=bodies.ResetRequest, status=202, errors=[409])
     def post(self, request: Request) -> HttpResponse:
         """The answer is the same whether or not the address is known. Only a confirmed one gets mail.
 
         On a site that sends no mail, it is 409 `mail_off`.
         """
-        mailer.send_reset(**self.read_body(shapes.ResetRequest))
+        mailer.send_reset(**self.read_body(bodies.ResetRequest))
         return answer(status=202)
 
 
@@ -142,10 +142,10 @@ class ResetView(PublicView):
     authentication_classes = IGNORING_TOKENS
     lane = lanes.PASSWORDS
 
-    @operation("resetPassword", "Set a new password", tag=TAG, body=shapes.PasswordReset, status=204)
+    @operation("resetPassword", "Set a new password", tag=TAG, body=bodies.PasswordReset, status=204)
     def post(self, request: Request) -> HttpResponse:
         """A token works once. Every device is signed out."""
-        passwords.reset(**self.read_body(shapes.PasswordReset))
+        passwords.reset(**self.read_body(bodies.PasswordReset))
         return answer(status=204)
 
 
@@ -155,7 +155,7 @@ class RecoverView(PublicView):
     lane = lanes.PASSWORDS
 
     @operation(
-        "recoverAccount", "Sign in with a link from support", tag=TAG, body=shapes.Recovery, answers=shapes.Session
+        "recoverAccount", "Sign in with a link from support", tag=TAG, body=bodies.Recovery, answers=shapes.Session
     )
     def post(self, request: Request) -> HttpResponse:
         """Support can give a player who is locked out a link, `/account/recover?token=…`. This call signs this device
@@ -164,4 +164,4 @@ class RecoverView(PublicView):
         The token works once, for a day. A token that is wrong, used or expired is 400 `invalid`. If the new password is
         refused, the token still works.
         """
-        return _signed_in(*recovery.recover(**self.read_body(shapes.Recovery)), 200)
+        return _signed_in(*recovery.recover(**self.read_body(bodies.Recovery)), 200)

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts import present
-from accounts.api import shapes
+from accounts.api import bodies, shapes
 from accounts.api.base import PlayerView
 from accounts.models import Device
 from accounts.services import profile
@@ -25,9 +25,9 @@ class MeView(PlayerView):
     def get(self, request: Request) -> HttpResponse:
         return answer(present.private(profile.player_of(self.signed_in())))
 
-    @operation("updateMe", "Change my account", tag=TAG, body=shapes.ProfileChange, answers=shapes.Me, errors=[409])
+    @operation("updateMe", "Change my account", tag=TAG, body=bodies.ProfileChange, answers=shapes.Me, errors=[409])
     def patch(self, request: Request) -> HttpResponse:
-        changes = self.read_body(shapes.ProfileChange)
+        changes = self.read_body(bodies.ProfileChange)
         if "password" in changes:
             lanes.move_to(lanes.PASSWORDS)
         return answer(present.private(profile.update(self.signed_in(), **changes)))
@@ -36,21 +36,21 @@ class MeView(PlayerView):
 class PasswordView(PlayerView):
     lane = lanes.PASSWORDS
 
-    @operation("changePassword", "Change my password", tag=TAG, body=shapes.PasswordChange, status=204)
+    @operation("changePassword", "Change my password", tag=TAG, body=bodies.PasswordChange, status=204)
     def post(self, request: Request) -> HttpResponse:
         """The other devices are signed out."""
         caller = self.signed_in()
-        passwords.change(profile.player_of(caller), caller.device, **self.read_body(shapes.PasswordChange))
+        passwords.change(profile.player_of(caller), caller.device, **self.read_body(bodies.PasswordChange))
         return answer(status=204)
 
 
 class UnlinkView(PlayerView):
     lane = lanes.ISSUERS
 
-    @operation("unlinkIdentity", "Unlink an identity", tag=TAG, body=shapes.Unlinking, status=204, errors=[409])
+    @operation("unlinkIdentity", "Unlink an identity", tag=TAG, body=bodies.Unlinking, status=204, errors=[409])
     def post(self, request: Request, provider: str) -> HttpResponse:
         """The other devices that signed in with it are signed out."""
-        identities.unlink(self.signed_in(), provider, **self.read_body(shapes.Unlinking))
+        identities.unlink(self.signed_in(), provider, **self.read_body(bodies.Unlinking))
         return answer(status=204)
 
 
@@ -64,10 +64,10 @@ class DevicesView(PlayerView):
 
 class DeviceView(PlayerView):
     @operation(
-        "updateDevice", "Name a device, or set its push token", tag=TAG, body=shapes.DeviceChange, answers=shapes.Device
+        "updateDevice", "Name a device, or set its push token", tag=TAG, body=bodies.DeviceChange, answers=shapes.Device
     )
     def patch(self, request: Request, id: str) -> HttpResponse:
-        caller, changes = self.signed_in(), self.read_body(shapes.DeviceChange)
+        caller, changes = self.signed_in(), self.read_body(bodies.DeviceChange)
         return answer(present.device(devices.update(caller, id, **changes), caller.device))
 
     @operation("revokeDevice", "Sign a device out", tag=TAG, status=204)

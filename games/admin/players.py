@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import data_registry
 from accounts.admin.player_access import AccessActions
-from accounts.api.shapes import ProfileChange
+from accounts.api.bodies import ProfileChange
 from accounts.models import ERASED_NAME, Player
 from accounts.notices import dispatch
 from accounts.notices.notice import Notice

@@ -10,7 +10,8 @@ from rest_framework.request import Request
 
 from accounts import data_registry, present
 from accounts.api.base import PlayerView
-from accounts.api.shapes import Identity, Me, Password
+from accounts.api.bodies import Password
+from accounts.api.shapes import Identity, Me
 from accounts.models import FriendState
 from accounts.models import Report as ReportRow
 from accounts.notices.api import Notice

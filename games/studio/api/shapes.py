@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from accounts.api.shapes import Language
+from accounts.api.bodies import Language
 from common.api.fields import Boolean, Choice, Date, Id, Integer, Moment, Name, Pattern, QueryInteger, Shape, Text
 from games.admin.player_forms import LONGEST_MESSAGE
 from games.api.account import Ban

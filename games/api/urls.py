@@ -1,5 +1,5 @@
 from common.api.routes import route
-from games.api import account, commands, friends, matches, players, solver
+from games.api import account, commands, export, friends, matches, players, solver
 
 # Routes are tried in order, so the busiest come first.
 urlpatterns = [
@@ -31,7 +31,7 @@ urlpatterns = [
     route("me/challenges", matches.ChallengesView),
     route("me/ratings", players.MyRatingsView),
     route("me/mistakes", solver.MistakesView),
-    route("me/export", account.ExportView),
+    route("me/export", export.ExportView),
     route("me/merge", account.MergeView),
     route("me/delete", account.DeleteView),
     route("reports", account.ReportsView),

@@ -15,7 +15,7 @@ from common.api.routes import route
 from common.api.schema import operation, page_of
 from common.api.views import answer
 from common.runtime import lanes
-from games.api import account
+from games.api import export
 from games.api.commands import KEY_PARAMETER, CommandView, command_operation
 from games.contests import hosting, playing, present, shapes
 from games.contests.models import Contest
@@ -112,7 +112,7 @@ class StandingsView(PublicView):
         return answer({"results": shown[: len(rows)], "next": following, "me": shown[-1] if mine else None})
 
 
-account.more_exported["contests"] = shapes.Contest(many=True)
+export.more_exported["contests"] = shapes.Contest(many=True)
 urlpatterns = [
     route("daily", DailyView),
     route("contests", ContestsView),

@@ -8,8 +8,8 @@ from rest_framework import serializers
 from accounts.api.bodies import Language
 from common.api.fields import Boolean, Choice, Date, Id, Integer, Moment, Name, Pattern, QueryInteger, Shape, Text
 from games.admin.player_forms import LONGEST_MESSAGE
-from games.api.account import Ban
 from games.api.event_shapes import Place
+from games.api.export import Ban
 from games.api.players import PlayerProfile
 from games.contests.shapes import Streak
 from games.studio import feed

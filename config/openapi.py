@@ -26,16 +26,37 @@ from games.live import asyncapi
 _generating = threading.Lock()
 APPS, SERVICE = "config.api_urls", "config.service_urls"
 _INTRODUCTIONS = {
-    APPS: """Sign in with `POST /api/v1/auth/guest`, send the token as a bearer token, and make a match.
+    APPS: """The API for the game's apps. To play a first match:
 
-Any call may send `X-App-Version`, such as `ios/1.1.9`. An app below its platform's minimum gets 403 `app_outdated`.""",
-    SERVICE: "For a studio's own server. Make a key with `shutthebox create_key NAME`, and send it as a bearer token.",
+1. Call `POST /api/v1/auth/guest`. Send its `token` with later calls, as `Authorization: Bearer TOKEN`.
+2. Create a match with `POST /api/v1/matches`.
+3. Call `roll` or `shut`, as the match's `turn.action` says, until its `turn` is null.
+
+In these descriptions, paths leave out `/api/v1`, and "the caller" is the player whose token you send. The WebSockets \
+are described in `/api/v1/asyncapi.json`.
+
+Send your app's platform and version with every call, as in `X-App-Version: ios/1.1.9`. An app that is older than the \
+server's minimum gets 403 `app_outdated`. A banned player gets 403 `banned`.""",
+    SERVICE: """The API for a studio's own server. Create a key with `shutthebox create_key NAME`, and send it with \
+every call, as `Authorization: Bearer KEY`. Add `--write` to that command if the key must change anything: otherwise \
+every call but `GET` is 403 `forbidden`. Never put a key in an app.""",
 }
 _FOR_EVERY_CALL = """
-Answers gain fields, values and event types over time, so ignore those that you do not know. This document leaves room \
-for them. With `?shapes=exact` it has closed enums and a union of events instead, which suits TypeScript and validators.
+**Errors** are JSON, in the `Problem` shape. Act on the `code`. Each call lists its own codes, and these can come from \
+any call:
 
-In an optional field of a request, null means that it was not given, unless the field says otherwise."""
+- 400 `invalid`: a field or parameter is wrong or unknown, and `errors` says which. 400 `malformed`: the body is not \
+valid JSON.
+- 401 `unauthenticated`: the bearer token is missing, wrong or revoked.
+- 404 `not_found`: what the path names does not exist, or you may not see it.
+- 429 `rate_limited` and 503 `unavailable`: wait for the seconds in the `Retry-After` header, and try again.
+
+**Requests:** sending null for an optional field is the same as leaving the field out, unless its description says \
+otherwise. In the examples, replace ids, times and words in capitals with your own values.
+
+**Answers** give times in UTC, and ids as UUIDs. They gain fields, values and event types over time, so ignore any \
+that you do not know. This document allows for them. Add `?shapes=exact` to its URL to get closed enums and a union of \
+event types instead, which suit TypeScript and validators."""
 
 
 class DocumentQuery(Shape):

@@ -32,8 +32,13 @@ OLDEST: Place = (_EPOCH, UUID(int=0))
 
 
 class PageQuery(Shape):
-    limit = QueryInteger(min_value=1, default=20, help_text="More than 100 counts as 100.")
-    cursor = Text(required=False, help_text="Taken from the last page's `next`.")
+    limit = QueryInteger(
+        min_value=1, default=20, help_text="The most results on one page. More than 100 counts as 100."
+    )
+    cursor = Text(
+        required=False,
+        help_text="Where the page starts. Leave it out for the first page, and then follow each page's `next` URL.",
+    )
 
     def validate_limit(self, limit: int) -> int:
         return min(limit, MAX_LIMIT)

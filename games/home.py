@@ -29,14 +29,20 @@ LISTED = 20
 
 
 class RatedPlayer(Player):
-    rating = Integer(allow_null=True, help_text="Null before a rated match.")
+    """A player, with their rating."""
+
+    rating = Integer(
+        allow_null=True, help_text="The player's skill rating. Null until they have finished a rated match."
+    )
 
 
 class HomeCounts(Shape):
-    matches = Integer(help_text="My unfinished matches without contests' boards, listed or not.")
-    challenges = Integer(help_text="Listed or not.")
-    friend_requests = Integer(help_text="Those that wait for my answer.")
-    unread = Integer(help_text="Notices.")
+    """Totals for badges. They also count what does not fit in the lists."""
+
+    matches = Integer(help_text="The caller's unfinished matches, not counting contest boards.")
+    challenges = Integer(help_text="The challenges and rematch offers that wait for the caller's answer.")
+    friend_requests = Integer(help_text="The friend requests that wait for the caller's answer.")
+    unread = Integer(help_text="The unread notices in the caller's inbox.")
 
 
 class Home(Shape):
@@ -44,17 +50,27 @@ class Home(Shape):
     me = Me()
     daily = Daily()
     matches = Match(
-        many=True, help_text="At most 20 unfinished ones, and no boards. Those that wait for my move come first."
+        many=True,
+        help_text="Up to 20 of the caller's unfinished matches, without contest boards. Matches that wait for the "
+        "caller's move come first.",
     )
-    challenges = Match(many=True, help_text="The first 20 of `GET /me/challenges`.")
-    players = RatedPlayer(many=True, help_text="Everyone else who is seated in those two lists, unless erased.")
+    challenges = Match(many=True, help_text="The first 20 matches of `GET /me/challenges`.")
+    players = RatedPlayer(
+        many=True,
+        help_text="The other players who are seated in `matches` and `challenges`. Deleted players are left out.",
+    )
     counts = HomeCounts()
 
 
 class HomeView(PlayerView):
     @operation("getHome", "All that an app shows at its start", tag="app", answers=Home, conditional=True)
     def get(self, request: Request) -> HttpResponse:
-        """The `ETag` leaves out `app.now`."""
+        """Returns everything for an app's first screen in one call: the answers of `GET /app`, `GET /me` and `GET
+        /daily`, and the caller's matches and challenges.
+
+        To poll, send the last answer's `ETag` as `If-None-Match`. The answer is 304 if nothing but `app.now` has
+        changed.
+        """
         home = _home_of(self.signed_in())
         timeless = orjson.dumps(home | {"app": home["app"] | {"now": None}})
         # A cache would answer with an old `now`, and keep the player's address on a shared computer.

@@ -18,38 +18,70 @@ from common.text import languages
 
 
 class MinVersions(Shape):
-    android = Text(required=False)
-    ios = Text(required=False)
+    android = Text(required=False, help_text="Such as `1.4.0`. Absent if Android has no minimum.")
+    ios = Text(required=False, help_text="Such as `1.4.0`. Absent if iOS has no minimum.")
 
 
 class Announcement(Shape):
-    text = Text(help_text="In the language that `Accept-Language` asks for, if the staff wrote it in that one.")
-    until = serializers.DateTimeField(allow_null=True)
+    text = Text(help_text="Plain text, in the language of `Accept-Language` if the staff wrote it in that language.")
+    until = serializers.DateTimeField(allow_null=True, help_text="When to stop showing it. Null if it has no end.")
 
 
 class Links(Shape):
-    privacy = Text(required=False)
-    terms = Text(required=False)
-    support = Text(required=False)
-    android = Text(required=False, help_text="The app's page in its store.")
-    ios = Text(required=False, help_text="The app's page in its store.")
+    """URLs for the app to link to. Each is absent unless the staff have set it."""
+
+    privacy = Text(required=False, help_text="The privacy policy.")
+    terms = Text(required=False, help_text="The terms of use.")
+    support = Text(required=False, help_text="Where players can get help.")
+    android = Text(required=False, help_text="The Android app's page in its store.")
+    ios = Text(required=False, help_text="The iOS app's page in its store.")
 
 
 class AppInfo(Shape):
-    name = Text(help_text="The game's.")
-    bot_name = Text()
-    now = serializers.DateTimeField()
-    min_versions = MinVersions(help_text="An older app that sends `X-App-Version` gets `app_outdated`.")
-    notice = Announcement(allow_null=True)
+    """What this server is called and what it supports. `GET /app` answers with this."""
+
+    name = Text(help_text="The name of the game.")
+    bot_name = Text(help_text="The name that the bot plays under.")
+    now = serializers.DateTimeField(help_text="The server's time.")
+    min_versions = MinVersions(
+        help_text="The oldest app version that the server accepts on each platform. An app that sends an older "
+        "`X-App-Version` gets 403 `app_outdated`."
+    )
+    notice = Announcement(
+        allow_null=True, help_text="An announcement from the staff, to show to everyone. Null if there is none."
+    )
     links = Links()
-    terms_version = Text(allow_null=True, help_text="Ask the player to accept, if `accepted_terms` is another one.")
-    mail = serializers.BooleanField(help_text="If false, the site sends no confirmations or password resets.")
-    oidc_providers = serializers.ListField(child=Text())
-    push_services = serializers.ListField(child=Text(), help_text="Those that `PUT /me/push` takes.")
-    web_push_key = Text(allow_null=True, help_text="The `applicationServerKey` for a browser's subscription.")
-    languages = serializers.ListField(child=Text(), help_text="Those that the server speaks, such as `pt-BR`.")
-    reactions = serializers.ListField(child=Text(), help_text="Those that `POST /matches/{id}/react` takes.")
-    sandbox = serializers.BooleanField(help_text="Whether this is a server for tests, which keeps nothing.")
+    terms_version = Text(
+        allow_null=True,
+        help_text="The current version of the terms of use. If the player's `accepted_terms` differs, ask them to "
+        "accept the terms, and then send this value as `accepted_terms` in `PATCH /me`. Null if the staff have set "
+        "no version.",
+    )
+    mail = serializers.BooleanField(
+        help_text="Whether the server sends email. If false, do not offer to confirm an email address or reset a "
+        "password."
+    )
+    oidc_providers = serializers.ListField(
+        child=Text(),
+        help_text="The values that `POST /auth/oidc` takes as `provider`, such as `apple`. Offer a sign-in button "
+        "for each.",
+    )
+    push_services = serializers.ListField(
+        child=Text(),
+        help_text="The values that `PUT /me/push` takes as `service`. Empty if the server sends no pushes.",
+    )
+    web_push_key = Text(
+        allow_null=True,
+        help_text="The `applicationServerKey` with which a browser subscribes to Web Push. Null if Web Push is off.",
+    )
+    languages = serializers.ListField(
+        child=Text(), help_text="The languages that the server can answer in, as tags such as `pt-BR`."
+    )
+    reactions = serializers.ListField(
+        child=Text(),
+        help_text="The values that `POST /matches/{id}/react` takes. Your app supplies their words or pictures.",
+    )
+    sandbox = serializers.BooleanField(help_text="True on a server for tests, which loses all its data when it stops.")
 
 
 class AppView(PublicView):
@@ -58,6 +90,9 @@ class AppView(PublicView):
 
     @operation("getApp", "What an app needs to know at its start", tag="app", answers=AppInfo)
     def get(self, request: Request) -> HttpResponse:
+        """Tells an app what this server supports, and which app versions it accepts. It needs no token, and an outdated
+        app can call it too. With a token, call `GET /me/home` instead, which includes this answer.
+        """
         return answer(app_info())
 
 

@@ -41,4 +41,8 @@ class BearerScheme(OpenApiAuthenticationExtension):
     name = "bearer"
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer", "description": "The token that signing in answered."}
+        return {
+            "type": "http",
+            "scheme": "bearer",
+            "description": "The `token` from a sign-in call, such as `POST /auth/guest`.",
+        }

@@ -49,52 +49,101 @@ class Language(Choice):
 
 
 class SignIn(Shape):
-    device_name = Name(max_length=100, required=False)
+    device_name = Name(
+        max_length=100, required=False, help_text="A label for this device in `GET /me/devices`, such as its model."
+    )
 
 
 class GuestSignIn(SignIn):
-    name = Name(required=False)
+    name = Name(
+        required=False, help_text="The name that other players see. Without it, the server makes one like `Guest 1234`."
+    )
 
 
 class Registration(SignIn):
-    username = Username()
-    password = Password()
-    email = Email(required=False)
-    name = Name(required=False)
+    username = Username(
+        help_text="The name to sign in with. It must be unique, cannot contain `@`, and cannot be changed later. "
+        "Letter case does not matter."
+    )
+    password = Password(
+        help_text="At least 8 characters. It cannot be all digits, a common password, or too like the username or "
+        "email address."
+    )
+    email = Email(
+        required=False,
+        help_text="The server sends a confirmation link to this email address. Once confirmed, the address can be "
+        "used to sign in and to reset the password.",
+    )
+    name = Name(
+        required=False,
+        help_text="The name that other players see. The default is the name that the guest chose, or else the "
+        "username.",
+    )
 
 
 class PasswordSignIn(SignIn):
     login = Text(max_length=254, help_text="A username or a confirmed email address.")
-    password = Password()
+    password = Password(help_text="The account's password, exactly as the player typed it.")
 
 
 class OpenIdSignIn(SignIn):
-    provider = Text(max_length=100, help_text="A name from the server's STB_OIDC_PROVIDERS, such as `apple`.")
-    id_token = Text(max_length=16384)
-    nonce = Text(max_length=1024, required=False, help_text="If given, the token must hold it, or its SHA-256 in hex.")
-    name = Name(required=False, help_text="For a new account.")
-    password = Password(required=False, help_text="Needed to link a new identity, if the caller has a password.")
-    authorization_code = Text(max_length=4096, required=False, help_text="Lets the server revoke Apple's tokens later.")
+    provider = Text(max_length=100, help_text="One of the `oidc_providers` in `GET /app`, such as `apple`.")
+    id_token = Text(
+        max_length=16384,
+        help_text="The ID token (a JWT) that the provider's SDK gave you. Get a new one for each sign-in.",
+    )
+    nonce = Text(
+        max_length=1024,
+        required=False,
+        help_text="The nonce that you gave the provider, if any. The ID token must then contain this value, or its "
+        "SHA-256 in hex.",
+    )
+    name = Name(
+        required=False,
+        help_text="The name that other players see. It is used only if this call creates an account, or turns a "
+        "guest into one.",
+    )
+    password = Password(
+        required=False,
+        help_text="The caller's password. Required to link a new identity to an account that has a password.",
+    )
+    authorization_code = Text(
+        max_length=4096,
+        required=False,
+        help_text="The authorization code from Sign in with Apple. It lets the server revoke Apple's tokens when the "
+        "account is deleted, as the App Store requires.",
+    )
     redirect_uri = Text(
-        max_length=2048, required=False, help_text="The one that the code was asked for with, on the web or Android."
+        max_length=2048,
+        required=False,
+        help_text="The redirect URI with which you asked for `authorization_code`, on the web or Android. Leave it "
+        "out with Apple's native sign-in sheet.",
     )
 
 
 class Unlinking(Shape):
-    id_token = Text(max_length=16384, required=False, help_text="A fresh one, of the identity to unlink.")
-    password = Password(required=False, help_text="In its place, if the account had a password before the link.")
+    id_token = Text(
+        max_length=16384,
+        required=False,
+        help_text="A new ID token for the identity to unlink. Have the player sign in at the provider again to get it.",
+    )
+    password = Password(
+        required=False,
+        help_text="The account's password, instead of `id_token`. This works only if the account already had a "
+        "password when the identity was linked.",
+    )
 
 
 class MailToken(Shape):
-    token = Text(max_length=200, help_text="From the link in the mail.")
+    token = Text(max_length=200, help_text="The `token` query parameter of the link in the email. It works once.")
 
 
 class ResetRequest(Shape):
-    email = Email()
+    email = Email(help_text="The account's confirmed email address.")
 
 
 class PasswordReset(MailToken):
-    password = Password()
+    password = Password(help_text="The new password. The rules are those of `POST /auth/register`.")
 
 
 class Recovery(SignIn):
@@ -103,40 +152,68 @@ class Recovery(SignIn):
 
 
 class PasswordChange(Shape):
-    current = Password(required=False, help_text="Needed if the account has a password.")
-    password = Password()
+    current = Password(required=False, help_text="The current password. Required if the account has one.")
+    password = Password(help_text="The new password. The rules are those of `POST /auth/register`.")
 
 
 class DeviceChange(Shape):
-    name = Name(max_length=100, required=False)
-    push_token = Text(max_length=4096, required=False, allow_null=True, help_text="For the webhook. Null removes it.")
+    name = Name(max_length=100, required=False, help_text="A new label for the device.")
+    push_token = Text(
+        max_length=4096,
+        required=False,
+        allow_null=True,
+        help_text="Only for a studio that sends pushes itself: the server passes this token to the studio's webhook "
+        "with each notice. Null removes it. To have this server send the pushes, use `PUT /me/push` instead.",
+    )
 
     def validate_push_token(self, token: str | None) -> str:
         return token or ""
 
 
 class ProfileChange(Shape):
-    name = Name(required=False)
+    name = Name(required=False, help_text="The name that other players see.")
     email = Email(
         required=False,
         allow_null=True,
         allow_blank=True,
-        help_text="An empty one removes the address, and so does null if no other field is null. "
-        "Giving an unconfirmed one again repeats its mail.",
+        help_text="A new email address, to which the server sends a confirmation link. Send an unconfirmed address "
+        "again to get another link. Send an empty string to remove the address. Null also removes it, unless another "
+        "field in the body is null too.",
     )
-    language = Language(required=False)
-    password = Password(required=False, help_text="Needed to change the email, if the account has a password.")
-    username = Username(required=False, help_text="For a registered player who has none.")
-    accepted_terms = Name(required=False, help_text="The `terms_version` that the player has accepted.")
-    muted = List(child=TypeToMute(), max_length=50, required=False, help_text="The notice types not to push.")
-    challenges_from = Choice(CHALLENGERS, required=False)
+    language = Language(required=False, help_text="The language of the player's emails and pushes.")
+    password = Password(
+        required=False,
+        help_text="The current password. Required to change or remove `email`, if the account has a password. To set "
+        "a new password, use `POST /me/password`.",
+    )
+    username = Username(
+        required=False,
+        help_text="Only for a registered player who has no username, such as one who signed in with Apple. It cannot "
+        "be changed later. A guest gets a username from `POST /auth/register`.",
+    )
+    accepted_terms = Name(
+        required=False, help_text="The `terms_version` from `GET /app`, once the player has accepted those terms."
+    )
+    muted = List(
+        child=TypeToMute(),
+        max_length=50,
+        required=False,
+        help_text="The types of notice that the player wants no pushes for. It replaces the whole list, so `[]` "
+        "unmutes everything.",
+    )
+    challenges_from = Choice(
+        CHALLENGERS,
+        required=False,
+        help_text="Who may challenge the player to a match: `anyone`, or only their `friends`.",
+    )
     avatar = Pattern(
         "[a-z0-9_-]*",
         _("Use only a-z, 0-9, _ and -."),
         max_length=32,
         required=False,
         allow_blank=True,
-        help_text="The name of one of the app's own pictures. An empty one removes it.",
+        help_text="A name that your app gives to one of its own pictures, such as `fox`. An empty string removes the "
+        "avatar.",
     )
 
     def to_internal_value(self, data: Any) -> Any:

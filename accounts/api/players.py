@@ -15,13 +15,19 @@ from common.api.views import answer
 
 
 class SearchQuery(PageQuery):
-    q = Text(max_length=100, help_text="A friend code, a username, or its first three or more characters.")
+    q = Text(
+        max_length=100,
+        help_text="A friend code, a whole username, or at least the first three characters of a username.",
+    )
 
 
 class SearchView(PlayerView):
     @operation("findPlayers", "Find a player", tag="friends", parameters=[SearchQuery], answers=page_of(shapes.Player))
     def get(self, request: Request) -> HttpResponse:
-        """Banned players, and those whom I have blocked, are left out."""
+        """Finds players by friend code or username. The owner of the friend code comes first, and then matching
+        usernames in order. A guest can be found only by friend code. Banned players, and players whom the caller has
+        blocked, are left out.
+        """
         caller, query, after = self.signed_in(), self.read_query(SearchQuery), None
         if "cursor" in query:
             spelling, player = read_cursor(query["cursor"], "[^\0]*", ids.PATTERN)

@@ -18,7 +18,7 @@ from common.api.fields import Integer, QueryInteger, Shape, Text
 from common.api.paging import cut_page, read_cursor
 from common.api.parsing import MAX_BYTES, Json
 from common.api.routes import route
-from common.api.schema import operation, page_of
+from common.api.schema import in_path, operation, page_of
 from common.api.views import answer
 from common.errors import Forbidden, Unauthenticated
 from common.runtime import lanes
@@ -26,6 +26,11 @@ from common.runtime import lanes
 TAG = "data"
 # One page holds all that a player has, unless merges have brought more.
 PAGE = 2 * values.MOST_KEYS
+KEY = in_path(
+    "key",
+    "A name of your choice: 1 to 64 characters from `a-z`, `0-9`, `.`, `_` and `-`, but not `server` alone. "
+    "Only the studio's server can change a key that starts with `server.`.",
+)
 
 
 class ExactText(serializers.CharField):
@@ -48,20 +53,31 @@ class ExactText(serializers.CharField):
 class DataChange(Shape):
     value = ExactText(help_text="Any text, such as JSON, of up to 16 KiB in UTF-8.")
     version = Integer(
-        min_value=0, required=False, help_text="Write only if the row is at this version. 0 means that there is none."
+        min_value=0,
+        required=False,
+        help_text="The `version` that you last read, or 0 if the key did not exist. If the stored version differs, "
+        "nothing is written and the answer is 409 `stale_version`. Without it, the value is always written.",
     )
 
 
 class DataRow(Shape):
-    key = Text()
-    value = Text(allow_blank=True, help_text="Exactly as it was sent.")
-    version = Integer(help_text="1 for a new row, and one more after each write.")
+    key = Text(
+        help_text="The name that the value is stored under. If a merged guest had the same key as the account, the "
+        "guest's value is kept under that key followed by a dot and the guest's id."
+    )
+    value = Text(allow_blank=True, help_text="The text, exactly as it was sent.")
+    version = Integer(help_text="1 for a new key, and one more after each write. Send it back with your next write.")
     updated_at = serializers.DateTimeField()
 
 
 class DataQuery(Shape):
-    limit = QueryInteger(min_value=1, default=PAGE, help_text=f"More than {PAGE} counts as {PAGE}.")
-    cursor = Text(required=False, help_text="Taken from the last page's `next`.")
+    limit = QueryInteger(
+        min_value=1, default=PAGE, help_text=f"The most results on one page. More than {PAGE} counts as {PAGE}."
+    )
+    cursor = Text(
+        required=False,
+        help_text="Where the page starts. Leave it out for the first page, and then follow each page's `next` URL.",
+    )
 
 
 def page(request: Request, player: str, query: Json) -> Json:
@@ -77,23 +93,46 @@ def page(request: Request, player: str, query: Json) -> Json:
 class MyDataView(PlayerView):
     @operation("listMyData", "All my data, by key", tag=TAG, parameters=[DataQuery], answers=page_of(DataRow))
     def get(self, request: Request) -> HttpResponse:
+        """Lists every value that is stored for the caller, sorted by key. Use this storage for settings and progress
+        that should follow the player to any device.
+        """
         return answer(page(request, self.signed_in().player, self.read_query(DataQuery)))
 
 
 class MyValueView(PlayerView):
-    @operation("getMyData", "What I keep under one key", tag=TAG, answers=DataRow)
+    @operation("getMyData", "What I keep under one key", tag=TAG, parameters=[KEY], answers=DataRow)
     def get(self, request: Request, key: str) -> HttpResponse:
+        """Returns one stored value with its `version`. The answer is 404 if the key does not exist."""
         values.check_key(key)
         return answer(values.show(values.get(self.signed_in().player, key)))
 
-    @operation("putMyData", "Keep a value under a key", tag=TAG, body=DataChange, answers=DataRow, errors=[409])
+    @operation(
+        "putMyData",
+        "Keep a value under a key",
+        tag=TAG,
+        body=DataChange,
+        parameters=[KEY],
+        answers=DataRow,
+        errors=[409],
+        examples={"A new key": {"value": '{"sound": false}', "version": 0}},
+    )
     def put(self, request: Request, key: str) -> HttpResponse:
-        """A key has 1 to 64 of `a-z 0-9 . _ -`. One that starts with `server.` is for the studio's server to write."""
+        """Creates or replaces a value. A player can have up to 100 keys of their own. Send `version`, so that two
+        devices cannot overwrite each other's changes.
+
+        Errors: 409 `stale_version` (read the value again, and retry); 403 `forbidden` for a key that starts with
+        `server.`; 400 `invalid` naming `key` if the key is badly formed or the player has too many.
+        """
         with self._writing(key) as player:
             return answer(values.show(values.put(player, key, **self.read_body(DataChange))))
 
-    @operation("deleteMyData", "Remove a key, if it is there", tag=TAG, status=204)
+    @operation("deleteMyData", "Remove a key, if it is there", tag=TAG, parameters=[KEY], status=204)
     def delete(self, request: Request, key: str) -> HttpResponse:
+        """Deletes a value. The answer is 204 even if the key did not exist. If you write the key again, its `version`
+        starts again at 1.
+
+        Errors: 403 `forbidden` for a key that starts with `server.`.
+        """
         with self._writing(key) as player:
             self.read_body(Shape)
             values.delete(player, key)

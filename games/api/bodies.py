@@ -41,17 +41,35 @@ def _as_sent(value: Any, sent: Any) -> Any:
 
 
 class RuleChoices(Shape):
+    """The variant of the game to play. Leave a rule out to get its default."""
+
     def get_fields(self) -> dict[str, Any]:
         return {name: rule_field(name, default=default) for name, default in DEFAULTS.items()}
 
 
 class NewSeat(Shape):
-    kind = Choice(["me", "local", "bot", "open"])
-    name = Name(required=False, help_text="For a `local` seat.")
-    level = Choice(LEVELS, required=False, help_text="For a `bot` seat. The default is `normal`.")
+    kind = Choice(
+        ["me", "local", "bot", "open"],
+        help_text="`me`: the caller, in at most one seat. `local`: a person who shares the caller's device, and "
+        "whose moves the caller sends. `bot`: the server's bot, in at most three seats. `open`: a seat for another "
+        "player to join.",
+    )
+    name = Name(
+        required=False, help_text="Only for a `local` seat: the name to show. The default is a name like `Player 2`."
+    )
+    level = Choice(
+        LEVELS,
+        required=False,
+        help_text="Only for a `bot` seat: how well it plays. `easy` shuts tiles at random, `normal` shuts the "
+        "highest tile that it can, and `expert` plays the best move. The default is `normal`.",
+    )
 
     def get_fields(self) -> dict[str, Any]:
-        held = Id(required=False, help_text="For an `open` seat: challenge this player. Nobody else can take it.")
+        held = Id(
+            required=False,
+            help_text="Only for an `open` seat: the id of a player to challenge. The seat is held for that player, who "
+            "gets a `challenge` notice. Nobody else can take the seat. A match can hold up to seven seats.",
+        )
         return super().get_fields() | {"for": held}
 
     def validate(self, seat: Json) -> Json:
@@ -65,16 +83,30 @@ class NewSeat(Shape):
 
 
 class NewMatch(Body):
-    seats = List(child=NewSeat(), min_length=1, max_length=MAX_SEATS, required=False, help_text="In playing order.")
+    seats = List(
+        child=NewSeat(),
+        min_length=1,
+        max_length=MAX_SEATS,
+        required=False,
+        help_text="The seats, in playing order. At least one must not be a bot. The default is one `me` seat, which "
+        "is a solo match.",
+    )
     rules = RuleChoices(required=False)
-    visibility = Choice(VISIBILITIES, default="unlisted")
+    visibility = Choice(
+        VISIBILITIES,
+        default="unlisted",
+        help_text="`public`: listed in `GET /matches`, and anyone may watch or join. `unlisted`: anyone with the id "
+        "may watch. `private`: only the host, seated players and challenged players may watch. To join an unlisted "
+        "or private match, a player needs the invite code or a held seat.",
+    )
     clock_seconds = Integer(
         min_value=0,
         max_value=WEEK,
         allow_null=True,
         required=False,
-        help_text="Time for each roll or shut: at least 2, or else 0 or null for no clock. "
-        "The default is 60 for a public match with an open seat, else none.",
+        help_text="The seconds allowed for each roll or shut, from 2 up to a week. When they run out, the turn ends "
+        "and the open tiles are scored. Send 0 or null for no clock. If you leave the field out, a public match with "
+        "an open seat gets 60, and any other match gets no clock.",
     )
 
     def validate_clock_seconds(self, seconds: int | None) -> int | None:
@@ -85,22 +117,32 @@ class NewMatch(Body):
 
 class Move(Body):
     version = Integer(
-        min_value=0, max_value=LARGEST, required=False, help_text="If given, it must be the match's current version."
+        min_value=0,
+        max_value=LARGEST,
+        required=False,
+        help_text="The `version` of the match that the player is looking at. If the match has changed since, the "
+        "call does nothing and answers 409 `stale_version`. Without it, there is no such check.",
     )
 
 
 class RollCommand(Move):
-    dice = Choice([1, 2], default=2)
+    dice = Choice([1, 2], default=2, help_text="How many dice to roll. It must be in the match's `turn.dice_allowed`.")
     nonce = Pattern(
         "[0-9a-f]{1,64}",
         _("Must be 1 to 64 lower-case hex digits."),
         required=False,
-        help_text="Mixed into this roll and every later one, so that the server cannot have picked them.",
+        help_text="Random lower-case hex digits that your app makes: 16 or more are best. The server mixes them into "
+        "this roll, and into later rolls until a player sends another nonce. This proves that the server did not "
+        "choose the dice in advance. A contest board ignores it.",
     )
 
 
 class ShutCommand(Move):
-    tiles = List(child=Integer(), max_length=MAX_TILES_NAMED, help_text="In any order.")
+    tiles = List(
+        child=Integer(),
+        max_length=MAX_TILES_NAMED,
+        help_text="The numbers of the tiles to shut, in any order. They must be one of the match's `turn.options`.",
+    )
 
     def validate_tiles(self, tiles: list[int]) -> list[int]:
         return sorted(tiles, reverse=True)
@@ -111,7 +153,8 @@ class ResignCommand(Move):
         min_value=0,
         max_value=MAX_SEATS - 1,
         required=False,
-        help_text="One of a host's local seats. The default is every seat that you move for.",
+        help_text="The number of one seat to resign, for a host who also moves for local seats. By default, every "
+        "seat that the caller moves for resigns.",
     )
 
 
@@ -120,7 +163,12 @@ class ClaimCommand(Move):
 
 
 class StartCommand(Body):
-    fill = Choice(LEVELS, required=False, help_text="Give the free seats to bots of this level, up to three in all.")
+    fill = Choice(
+        LEVELS,
+        required=False,
+        help_text="Give the open seats to bots of this level, up to three bots in the match. Without it, the open "
+        "seats are dropped.",
+    )
 
 
 class Reaction(Body):
@@ -128,30 +176,53 @@ class Reaction(Body):
 
 
 class QuickMatchCommand(Body):
-    players = Integer(min_value=2, max_value=4, default=2)
+    players = Integer(
+        min_value=2, max_value=4, default=2, help_text="How many players the match should have, including the caller."
+    )
 
 
 class MatchQuery(Shape):
-    at = QueryInteger(min_value=1, required=False, help_text="Show the match as it was after this event.")
+    at = QueryInteger(
+        min_value=1,
+        required=False,
+        help_text="The `seq` of an event. Returns the match as it was just after that event, for a replay.",
+    )
 
 
 class MatchListQuery(PageQuery):
-    status = Choice(STATUSES, required=False)
+    status = Choice(STATUSES, required=False, help_text="List only matches with this `status`.")
 
 
 class MyMatchesQuery(MatchListQuery):
-    turn = Choice(["mine"], required=False, help_text="Only those that wait for my move, or my local seats'.")
-    order = Choice(["ended"], required=False, help_text="Only those that have ended, the latest to end first.")
-    boards = QueryBoolean(default=True, help_text="False leaves out the boards of contests.")
+    turn = Choice(
+        ["mine"],
+        required=False,
+        help_text="`mine` lists only matches that wait for the caller to move, for their own seat or a local one.",
+    )
+    order = Choice(
+        ["ended"],
+        required=False,
+        help_text="`ended` lists only matches that have ended, and puts the most recently ended first.",
+    )
+    boards = QueryBoolean(
+        default=True,
+        help_text="Send `false` to leave out contest boards, which are the solo matches played in contests.",
+    )
 
     def get_fields(self) -> dict[str, Any]:
-        other = Id(required=False, help_text="Only those that this player hosts or sits in too.")
+        other = Id(
+            required=False, help_text="A player's id. List only matches that this player also hosts or has a seat in."
+        )
         return super().get_fields() | {"with": other}
 
 
 class EventsQuery(Shape):
-    after = QueryInteger(min_value=0, default=0, help_text="The last seq that you have.")
-    limit = QueryInteger(min_value=1, default=200, help_text="More than 1000 counts as 1000.")
+    after = QueryInteger(
+        min_value=0, default=0, help_text="The `seq` of the last event that you have. Only later events are listed."
+    )
+    limit = QueryInteger(
+        min_value=1, default=200, help_text="The most events on one page. More than 1000 counts as 1000."
+    )
 
     def validate_limit(self, limit: int) -> int:
         return min(limit, MAX_EVENTS)

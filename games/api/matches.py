@@ -6,10 +6,10 @@ from rest_framework.request import Request
 
 from accounts.api.base import PlayerView, PublicView
 from common.api.paging import PageQuery, newest_first, next_url
-from common.api.schema import operation, page_of
+from common.api.schema import SOME_ID, operation, page_of
 from common.api.views import answer, unless_known
 from games.api import bodies, shapes
-from games.api.commands import CommandView, command_operation
+from games.api.commands import CODE_PARAMETER, CommandView, command_operation
 from games.services import present, queries
 from games.services.lobby import seating
 from games.services.play import reactions
@@ -28,14 +28,43 @@ class MatchesView(CommandView):
         answers=page_of(shapes.Match),
     )
     def get(self, request: Request) -> HttpResponse:
-        """With a token, the waiting matches that a block keeps me from joining are left out."""
+        """Lists public matches. Use `status=waiting` for matches to join, and `status=playing` for matches to watch.
+        Waiting matches are left out if they are quick matches, or if all their open seats are held. If you send a
+        token, so are those that a block keeps the caller from joining.
+        """
         query = self.read_query(bodies.MatchListQuery)
         rows = queries.public(query.get("status"), self.viewer)
         return answer(newest_first(request, query, rows, lambda page: present.show_many(queries.matches_of(page))))
 
-    @command_operation("createMatch", "Make a match", bodies.NewMatch, status=201)
+    @command_operation(
+        "createMatch",
+        "Make a match",
+        bodies.NewMatch,
+        status=201,
+        examples={
+            "Against the bot": {"seats": [{"kind": "me"}, {"kind": "bot", "level": "easy"}]},
+            "Solo": {},
+            "Two people on one device": {"seats": [{"kind": "me"}, {"kind": "local", "name": "Caio"}]},
+            "Open to anyone, with twelve tiles": {
+                "seats": [{"kind": "me"}, {"kind": "open"}],
+                "visibility": "public",
+                "rules": {"tiles": 12, "wins_needed": 2},
+                "clock_seconds": 30,
+            },
+            "Challenge a player": {
+                "seats": [{"kind": "me"}, {"kind": "open", "for": SOME_ID}],
+                "visibility": "private",
+            },
+        },
+    )
     def post(self, request: Request) -> HttpResponse:
-        """`{}` is a solo match. A match with no open seat starts at once; otherwise, when the last seat is taken."""
+        """Creates a match, with the caller as its host. A match with no `open` seat starts at once. Any other match
+        waits until its last seat is taken: get a code to share from `GET /matches/{id}/invite`.
+
+        Errors: 429 `rate_limited` if the caller has 100 unfinished matches. For a challenge, 403 `not_invited` if that
+        player cannot be challenged by the caller, and 409 `already_challenged` if the caller's last challenge to them
+        is still waiting.
+        """
         return self.run(seating.create, body=bodies.NewMatch, status=201)
 
 
@@ -48,6 +77,9 @@ class MyMatchesView(PlayerView):
         answers=page_of(shapes.Match),
     )
     def get(self, request: Request) -> HttpResponse:
+        """Lists the caller's matches, both unfinished and ended. The filters can be combined. Challenges that the
+        caller has not yet accepted are in `GET /me/challenges`.
+        """
         player, query = self.signed_in().player, self.read_query(bodies.MyMatchesQuery)
         ended = "order" in query
         mine = queries.my_matches(player, query.get("status"), query.get("with"), my_turn="turn" in query, ended=ended)
@@ -71,7 +103,9 @@ class ChallengesView(PlayerView):
         answers=page_of(shapes.Match),
     )
     def get(self, request: Request) -> HttpResponse:
-        """Rematch offers too. Answer one with `join` or `decline`."""
+        """Lists the challenges and rematch offers that wait for the caller's answer. Accept one with `POST
+        /matches/{id}/join`, or decline it with `POST /matches/{id}/decline`.
+        """
         player, query = self.signed_in().player, self.read_query(PageQuery)
         rows = queries.awaiting(player)
         return answer(
@@ -82,7 +116,12 @@ class ChallengesView(PlayerView):
 class MatchView(PublicView):
     @operation("getMatch", "A match", tag=TAG, parameters=[bodies.MatchQuery], answers=shapes.Match, conditional=True)
     def get(self, request: Request, id: str) -> HttpResponse:
-        """To poll, send the last answer's `ETag` as `If-None-Match`."""
+        """Returns the match's current state. A private match is 404 unless the caller is its host, has a seat or is
+        challenged to it. Other matches need no token.
+
+        To follow a match live, open the socket `/ws/v1/matches/{id}`. To poll instead, send the last answer's `ETag` as
+        `If-None-Match`.
+        """
         query = self.read_query(bodies.MatchQuery)
         match = queries.visible(self.viewer, id)
         response = answer(queries.as_of(match, query.get("at", match.version)))
@@ -99,6 +138,9 @@ class EventsView(PublicView):
         answers=shapes.EventPage,
     )
     def get(self, request: Request, id: str) -> HttpResponse:
+        """Lists what has happened in the match: each roll, shut and so on. Use it to show a history, or send `after` to
+        catch up on the events that you missed. Anyone who may see the match can call it.
+        """
         query = self.read_query(bodies.EventsQuery)
         match = queries.visible(self.viewer, id)
         entries = queries.history(match, query["after"], query["limit"])
@@ -109,16 +151,28 @@ class EventsView(PublicView):
 class RecordView(PublicView):
     @operation("getRecord", "A match with all its events", tag=TAG, answers=shapes.MatchRecord)
     def get(self, request: Request, id: str) -> HttpResponse:
-        """Save it, and `shutthebox verify FILE` checks its rules and dice without a server."""
+        """Returns the match and all its events in one answer. Anyone who may see the match can call it. Save the answer
+        of an ended match to a file, and `shutthebox verify FILE` checks its moves and dice without a server.
+        """
         return answer(queries.record(queries.visible(self.viewer, id)))
 
 
 class ReactView(PlayerView):
     @operation(
-        "react", "Show a reaction to everyone at the table", tag=TAG, body=bodies.Reaction, status=204, errors=[409]
+        "react",
+        "Show a reaction to everyone at the table",
+        tag=TAG,
+        body=bodies.Reaction,
+        status=204,
+        errors=[409],
+        examples={"Good luck": {"reaction": "good_luck"}},
     )
     def post(self, request: Request, id: str) -> HttpResponse:
-        """For a seated player, up to a minute after the end, and once in 2 s. The match's sockets get a `reaction`."""
+        """Sends a `reaction` frame to every socket that is open on the match. Reactions are not stored. A player in the
+        match can send one every 2 seconds, until a minute after the match ends.
+
+        Errors: 403 `not_seated`; 409 `match_over`; 429 `rate_limited`.
+        """
         reactions.react(self.signed_in().player, id, **self.read_body(bodies.Reaction))
         return answer(status=204)
 
@@ -126,11 +180,26 @@ class ReactView(PlayerView):
 class InviteView(PlayerView):
     @operation("getInvite", "A waiting match's invite", tag=TAG, answers=shapes.Invite, errors=[409])
     def get(self, request: Request, id: str) -> HttpResponse:
+        """Returns the code and the link with which others can join a waiting match. The host and seated players can
+        call it.
+
+        Errors: 403 `not_seated`; 403 `not_invited` for a quick match; 409 `already_started` or `match_over`.
+        """
         return answer(queries.invite(self.signed_in().player, id))
 
 
 class InvitedMatchView(PublicView):
-    @operation("getInvitedMatch", "The waiting match that a code leads to", tag=TAG, answers=shapes.Match)
+    @operation(
+        "getInvitedMatch",
+        "The waiting match that a code leads to",
+        tag=TAG,
+        parameters=[CODE_PARAMETER],
+        answers=shapes.Match,
+    )
     def get(self, request: Request, code: str) -> HttpResponse:
-        """Once it no longer waits, this is 404. The problem then has `match`, if the caller may see that match."""
+        """Shows the match behind an invite code without joining it, even if the match is private. It needs no token.
+
+        The answer is 404 if the code is unknown, or if the match has started or ended. In the second case the error has
+        the match's id in `match`, if the caller may watch it.
+        """
         return answer(present.show(queries.invited_to(code, self.viewer)))

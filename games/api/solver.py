@@ -25,12 +25,19 @@ def _about_a_match(name: str, summary: str, answers: type[Shape]) -> Any:
 class SolveView(PublicView):
     @operation("solve", "The best play in any position", tag=TAG, parameters=[SolveQuery], answers=Advice)
     def get(self, request: Request) -> HttpResponse:
+        """Ranks every legal move in a position that you describe. It needs no match and no token. For example,
+        `?open=1,2,4,6&total=6` asks which tiles to shut after rolling 6.
+        """
         return answer(solving.solve(**self.read_query(SolveQuery)))
 
 
 class HintView(PublicView):
     @_about_a_match("getHint", "The best play for the current turn", Advice)
     def get(self, request: Request, id: str) -> HttpResponse:
+        """Ranks every legal move for the seat whose turn it is. Anyone who may see the match can call it.
+
+        Errors: 403 `hints_off` for a rated match or a contest board; 409 `not_started` or `match_over`.
+        """
         goal = self.read_query(GoalQuery).get("goal")
         return answer(solving.hint(queries.visible(self.viewer, id), goal))
 
@@ -38,6 +45,11 @@ class HintView(PublicView):
 class AnalysisView(PublicView):
     @_about_a_match("getAnalysis", "How much of a finished match was luck", Analysis)
     def get(self, request: Request, id: str) -> HttpResponse:
+        """Compares each turn with best play, and splits the difference into luck and mistakes. Anyone who may see the
+        match can call it.
+
+        Errors: 409 `not_finished` if the match is unfinished or was cancelled.
+        """
         goal = self.read_query(GoalQuery).get("goal")
         return answer(solving.analyse(queries.visible(self.viewer, id), goal))
 
@@ -47,7 +59,9 @@ class MistakesView(PlayerView):
         "listMyMistakes", "My costliest decisions", tag=TAG, parameters=[MistakesQuery], answers=page_of(Mistake)
     )
     def get(self, request: Request) -> HttpResponse:
-        """In my last 50 finished solo matches and boards, or my last 20 against bots. The worst come first."""
+        """Lists the caller's recent mistakes, the worst first. Each comes with its position, so your app can offer it
+        as a puzzle.
+        """
         player, query = self.signed_in().player, self.read_query(MistakesQuery)
         found = mistakes.of(player, query["goal"])
         if "cursor" in query:

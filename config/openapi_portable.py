@@ -48,23 +48,39 @@ def _renamed(exact: Json) -> Json:
 def _as_one_shape(name: str, schemas: Json) -> Json:
     """A union of events, as one event whose `data` has every kind's fields. Each kind's own schema stays beside it."""
     references = schemas[name]["discriminator"]["mapping"]
-    kinds = [_resolved({"$ref": reference}, schemas) for reference in references.values()]
-    data = _united([_resolved(kind["properties"]["data"], schemas) for kind in kinds])
-    envelope = _united([kind | {"properties": kind["properties"] | {"data": {}}} for kind in kinds])
+    kinds = {kind: _resolved({"$ref": reference}, schemas) for kind, reference in references.items()}
+    data = _united({kind: _resolved(shape["properties"]["data"], schemas) for kind, shape in kinds.items()})
+    envelope = _united({kind: {"properties": shape["properties"] | {"data": {}}} for kind, shape in kinds.items()})
     envelope["properties"]["data"] = {"$ref": f"{_REF}{name}Data"}
     listed = ", ".join(f"`{reference.removeprefix(_REF)}`" for reference in references.values())
-    envelope["description"] = f"Skip a `type` that you do not know. The exact shapes are {listed}."
-    data["description"] = "The event's `type` says which of these it has."
-    return {name: envelope | {"required": kinds[0]["required"], "x-shapes": references}, f"{name}Data": data}
+    envelope["description"] = (
+        f"One thing that happened in a match. Skip any `type` that you do not know. The exact shapes are {listed}."
+    )
+    data["description"] = "The details of an event. The event's `type` says which of these fields are present."
+    required = next(iter(kinds.values()))["required"]
+    return {name: envelope | {"required": required, "x-shapes": references}, f"{name}Data": data}
 
 
-def _united(shapes: list[Json]) -> Json:
-    """An object with the fields of all of these, each optional."""
-    fields: dict[str, list[Json]] = {}
-    for shape in shapes:
+def _united(shapes: dict[str, Json]) -> Json:
+    """An object with the fields of every kind's shape, each optional."""
+    fields: dict[str, dict[str, Json]] = {}
+    for kind, shape in shapes.items():
         for name, field in shape.get("properties", {}).items():
-            fields.setdefault(name, []).append(field)
-    return {"type": "object", "properties": {name: _widest(name, uses) for name, uses in fields.items()}}
+            fields.setdefault(name, {})[kind] = field
+    united = {name: _widest(name, [*uses.values()]) | _meanings(uses, len(shapes)) for name, uses in fields.items()}
+    return {"type": "object", "properties": united}
+
+
+def _meanings(uses: dict[str, Json], all_kinds: int) -> Json:
+    """A field's description: what it means in each kind, unless all kinds have it and agree."""
+    kinds_by_text: dict[str, list[str]] = {}
+    for kind, use in uses.items():
+        if "description" in use:
+            kinds_by_text.setdefault(use["description"], []).append(f"`{kind}`")
+    lines = [
+        text if len(kinds) == all_kinds else f"{', '.join(kinds)}: {text}" for text, kinds in kinds_by_text.items()
+    ]
+    return {"description": "\n\n".join(lines)} if lines else {}
 
 
 def _widest(name: str, uses: list[Json]) -> Json:
@@ -121,7 +137,7 @@ def _simplify(node: Json) -> None:
 def _list_as_known(schema: Json) -> list[Any]:
     values = schema[KNOWN_VALUES] = [value for value in schema.pop("enum") if value is not None]
     listed = ", ".join(f"`{value}`" for value in values)
-    schema["description"] = f"{schema.get('description', '')} Known values: {listed}.".strip()
+    schema["description"] = f"{schema.get('description', '')}\n\nKnown values: {listed}.".strip()
     return values
 
 

@@ -29,7 +29,11 @@ class DailyView(PublicView):
         "getDaily", "The daily contest", tag=TAG, parameters=[shapes.DailyQuery], answers=shapes.Daily, errors=[404]
     )
     def get(self, request: Request) -> HttpResponse:
-        """A future day, or a past one that nobody opened, is 404."""
+        """Returns today's daily contest, or that of an earlier `date`. Play it with `POST /contests/{id}/play`. With a
+        token, the answer includes the caller's results and streak.
+
+        The answer is 404 for a future day, and for a past day on which the server held no daily contest.
+        """
         return answer(present.show_daily(self.read_query(shapes.DailyQuery).get("date"), self.viewer))
 
 
@@ -47,7 +51,9 @@ class ContestsView(ListView):
 
     @operation("listContests", "Public contests", tag=TAG, parameters=[PageQuery], answers=page_of(shapes.Contest))
     def get(self, request: Request) -> HttpResponse:
-        """Staff make these. The latest start comes first."""
+        """Lists the contests that the staff have made, the latest to start first. Daily contests and players'
+        tournaments are not listed.
+        """
         return self.page(hosting.public())
 
     @operation(
@@ -59,9 +65,22 @@ class ContestsView(ListView):
         answers=shapes.Contest,
         status=201,
         errors=[422],
+        examples={
+            "Starting now": {"name": "Office cup", "boards": 3},
+            "Planned, with twelve tiles": {
+                "name": "Friday night",
+                "rules": {"tiles": 12},
+                "starts_at": "2030-02-01T18:00:00Z",
+                "ends_at": "2030-02-01T23:00:00Z",
+            },
+        },
     )
     def post(self, request: Request) -> HttpResponse:
-        """Anyone who has its id may see it and play."""
+        """Creates an unlisted contest, with the caller as its host. Anyone who has its id can see it and play, so share
+        the id or the link `/contests/{id}`.
+
+        Errors: 429 `rate_limited` if the caller hosts 50 contests that have not ended.
+        """
         fields = self.read_body(shapes.NewContest)
         return answer(present.show(hosting.host(self.sender(), **fields), self.viewer), 201)
 
@@ -75,19 +94,30 @@ class MyContestsView(ListView):
         answers=page_of(shapes.Contest),
     )
     def get(self, request: Request) -> HttpResponse:
+        """Lists the contests that the caller hosts or has begun a board in, including daily ones. The latest to start
+        comes first.
+        """
         return self.page(hosting.of_player(self.signed_in().player))
 
 
 class ContestView(PublicView):
     @operation("getContest", "A contest", tag=TAG, answers=shapes.Contest)
     def get(self, request: Request, id: str) -> HttpResponse:
+        """Returns a contest of any kind. It needs no token, but with one the answer includes the caller's results. The
+        socket `/ws/v1/contests/{id}` tells you when to read it again.
+        """
         return answer(present.show(hosting.find(id), self.viewer))
 
 
 class PlayView(CommandView):
-    @command_operation("playContest", "My unfinished board, or else the next")
+    @command_operation("playContest", "Start or resume my next contest board")
     def post(self, request: Request, id: str) -> HttpResponse:
-        """Outside the contest's time this is `contest_closed`, and after the last board `contest_done`."""
+        """Returns the caller's unfinished board in this contest, or starts their next one. A board is a private solo
+        match: play it with the usual `roll` and `shut` calls, and then call this again. Each board can be played only
+        once.
+
+        Errors: 409 `contest_closed` if the contest is not open; 409 `contest_done` after the last board.
+        """
         return self.run(playing.play, id)
 
 
@@ -96,7 +126,9 @@ class StandingsView(PublicView):
         "getStandings", "A contest's standings", tag=TAG, parameters=[shapes.StandingsQuery], answers=shapes.Standings
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        """More finished boards come first, then the lower `total`, then the lower `lost`."""
+        """Ranks the players who have finished at least one board. Players with more finished boards come first. Ties go
+        to the lower `total`, and then to the lower `lost`. Banned and deleted players are left out.
+        """
         query, after = self.read_query(shapes.StandingsQuery), None
         if "cursor" in query:
             boards, total, lost, player = read_cursor(query["cursor"], "[0-9]{1,2}", "[0-9]{1,18}", FLOAT, ids.PATTERN)
@@ -112,7 +144,9 @@ class StandingsView(PublicView):
         return answer({"results": shown[: len(rows)], "next": following, "me": shown[-1] if mine else None})
 
 
-export.more_exported["contests"] = shapes.Contest(many=True)
+export.more_exported["contests"] = shapes.Contest(
+    many=True, help_text="The contests that the player hosts or has begun."
+)
 urlpatterns = [
     route("daily", DailyView),
     route("contests", ContestsView),

@@ -1,5 +1,6 @@
 """What goes in the feed."""
 
+import re
 from datetime import timedelta
 from io import StringIO
 
@@ -27,7 +28,7 @@ def entries_fit_the_document(service):
     page = ok(service.feed())
     assert_fits(openapi.document(openapi.SERVICE), "FeedPage", page, openapi.SERVICE)
     for entry in page["results"]:
-        assert ", ".join(f"`{name}`" for name in entry["data"]) == TYPES[entry["type"]]
+        assert [*entry["data"]] == re.findall(r"`(\w+)`", TYPES[entry["type"]])
 
 
 def board(player, contest, resign=False):

@@ -14,18 +14,19 @@ from games.api.players import PlayerProfile
 from games.contests.shapes import Streak
 from games.studio import feed
 
+# What each type of entry means, and the fields of its `data`.
 TYPES = {
-    "player_created": "`player`",
-    "player_registered": "`player`",
-    "player_deleted": "`player`",
-    "player_banned": "`player`, `until`",
-    "player_unbanned": "`player`",
-    "player_merged": "`from`, `to`",
-    "match_ended": "`match`, `status`, `rated`, `contest`, `seats`",
-    "match_voided": "`match`",
-    "daily_finished": "`player`, `date`, `streak`, `resigned`",
-    "contest_ended": "`contest`, `winners`",
-    "report_made": "`report`, `player`",
+    "player_created": "A guest or an account was created. It has `player`.",
+    "player_registered": "A player registered, or first signed in with an OpenID provider. It has `player`.",
+    "player_deleted": "An account was deleted, or an idle guest expired. Erase your data about them. It has `player`.",
+    "player_banned": "A player was banned. It has `player` and `until`.",
+    "player_unbanned": "A ban was lifted. A ban that runs out makes no entry. It has `player`.",
+    "player_merged": "A guest was merged into an account. It has `from` and `to`.",
+    "match_ended": "A match finished or was cancelled. It has `match`, `status`, `rated`, `contest` and `seats`.",
+    "match_voided": "A finished match no longer counts. It has `match`.",
+    "daily_finished": "A player finished the daily contest. It has `player`, `date`, `streak` and `resigned`.",
+    "contest_ended": "A contest reached its end without being cancelled. It has `contest` and `winners`.",
+    "report_made": "A player was reported to the staff. It has `report` and `player`.",
 }
 
 
@@ -34,54 +35,85 @@ class FeedQuery(Shape):
         feed.CURSOR_PATTERN,
         _("This is not a cursor of the feed."),
         required=False,
-        help_text="The last answer's `cursor`. Without it, the feed starts at the oldest entry that is kept.",
+        help_text="The `cursor` of the last page or entry that you handled. Without it, the feed starts at its "
+        "oldest entry.",
     )
-    limit = QueryInteger(min_value=1, default=feed.PAGE, help_text=f"More than {feed.PAGE} counts as {feed.PAGE}.")
+    limit = QueryInteger(
+        min_value=1,
+        default=feed.PAGE,
+        help_text=f"The most entries on one page. More than {feed.PAGE} counts as {feed.PAGE}.",
+    )
 
 
 class FeedSeat(Place):
-    score = Integer(allow_null=True, help_text="In the last round. Null if the seat's turn did not end.")
-    won = Boolean()
-    resigned = Boolean()
-    rolls = Integer(help_text="How often this seat rolled, in all rounds.")
+    score = Integer(
+        allow_null=True,
+        help_text="The seat's score in the last round. Lower is better. Null if the seat did not finish its turn.",
+    )
+    won = Boolean(help_text="True if the seat won the match, alone or in a tie.")
+    resigned = Boolean(help_text="True if the seat resigned.")
+    rolls = Integer(
+        help_text="How many times the seat rolled in the whole match. Use it to tell a played win from a gift."
+    )
 
 
 class FeedData(Shape):
-    """The entry's `type` says which of these it has."""
+    """The details of an entry. The entry's `type` says which of these fields are present."""
 
-    player = Id(required=False)
-    until = serializers.DateTimeField(required=False, allow_null=True, help_text="Null for a ban with no end.")
-    to = Id(required=False, help_text="The account that the guest has become.")
-    match = Id(required=False)
-    status = Choice(["finished", "cancelled"], required=False)
-    rated = Boolean(required=False)
-    contest = Id(required=False, allow_null=True, help_text="Null for a match that is not a contest's board.")
-    seats = FeedSeat(many=True, required=False)
-    date = Date(required=False, help_text="The daily box's date.")
-    streak = Integer(required=False, help_text="The days in a row, with this one.")
+    player = Id(
+        required=False, help_text="The id of the player whom the entry is about. In `report_made`, the reported player."
+    )
+    until = serializers.DateTimeField(
+        required=False, allow_null=True, help_text="When the ban ends. Null if it has no end."
+    )
+    to = Id(required=False, help_text="The id of the account that the guest was merged into.")
+    match = Id(required=False, help_text="The match's id.")
+    status = Choice(
+        ["finished", "cancelled"],
+        required=False,
+        help_text="`finished` if the match ended with a result, and `cancelled` if it ended without one.",
+    )
+    rated = Boolean(required=False, help_text="Whether the match was rated.")
+    contest = Id(
+        required=False,
+        allow_null=True,
+        help_text="The contest's id. In `match_ended`, null unless the match is a contest board.",
+    )
+    seats = FeedSeat(many=True, required=False, help_text="How each seat of the match did.")
+    date = Date(required=False, help_text="The day of the daily contest, such as `2030-01-31`.")
+    streak = Integer(
+        required=False,
+        help_text="How many days in a row the player has finished the daily contest, including this one.",
+    )
     resigned = Integer(required=False, help_text="How many of the day's boards the player resigned.")
-    winners = serializers.ListField(child=Id(), required=False, help_text="All who share first place.")
-    report = Id(required=False)
+    winners = serializers.ListField(
+        child=Id(), required=False, help_text="The ids of all the players who share first place."
+    )
+    report = Id(required=False, help_text="The report's id.")
 
     def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {"from": Id(required=False, help_text="The guest.")}
+        return super().get_fields() | {"from": Id(required=False, help_text="The id of the guest who was merged.")}
 
 
 class FeedEntry(Shape):
-    cursor = Text(help_text="Send it as `after` to go on from this entry.")
-    type = Choice(TYPES, help_text=" ".join(f"`{type}` has {fields}." for type, fields in TYPES.items()))
-    at = serializers.DateTimeField(help_text="When it happened. The feed's order may differ a little from these times.")
+    cursor = Text(help_text="Marks this entry's place in the feed. Send it as `after` to get the entries that follow.")
+    type = Choice(TYPES, help_text="\n".join(f"- `{type}`: {meaning}" for type, meaning in TYPES.items()))
+    at = serializers.DateTimeField(
+        help_text="When it happened. Entries can be slightly out of order by this time, so rely on the feed's order."
+    )
     data = FeedData()  # type: ignore[assignment]
 
 
 class FeedPage(Shape):
     results = FeedEntry(many=True)
-    cursor = Text(help_text="Send it as the next `after`.")
+    cursor = Text(help_text="Send it as `after` in your next call, even if `results` is empty.")
 
 
 class ServicePlayer(PlayerProfile):
+    """A player, with what only the studio may know about them."""
+
     created_at = serializers.DateTimeField()
-    language = Language()
+    language = Language(help_text="The language of the player's emails and pushes.")
     streak = Streak()
     ban = Ban(allow_null=True, help_text="Null unless the player is banned now.")
 
@@ -97,13 +129,17 @@ class Paragraph(Name):
 
 
 class NewBan(Shape):
-    reason = Paragraph(help_text="The player reads it.")
-    until = Moment(required=False, help_text="Without it, the ban has no end.")
+    reason = Paragraph(help_text="The reason, which the player can read.")
+    until = Moment(
+        required=False,
+        help_text="When the ban ends. It must be in the future, and include the offset from UTC, such as `Z`. "
+        "Without it, the ban has no end.",
+    )
 
 
 class Unban(Shape):
-    reason = Paragraph(required=False, help_text="For the staff's log.")
+    reason = Paragraph(required=False, help_text="A note for the staff's log. The player does not see it.")
 
 
 class Message(Shape):
-    text = Paragraph(help_text="It goes to the player's inbox, and is pushed.")
+    text = Paragraph(help_text="The message, in plain text. Line breaks become spaces.")

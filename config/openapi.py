@@ -28,8 +28,8 @@ APPS, SERVICE = "config.api_urls", "config.service_urls"
 _INTRODUCTIONS = {
     APPS: """The API for the game's apps. To play a first match:
 
-1. Call `POST /api/v1/auth/guest`. Send its `token` with later calls, as `Authorization: Bearer TOKEN`.
-2. Create a match with `POST /api/v1/matches`.
+1. Call `POST /auth/guest`. Send its `token` with later calls, as `Authorization: Bearer TOKEN`.
+2. Create a match with `POST /matches`.
 3. Call `roll` or `shut`, as the match's `turn.action` says, until its `turn` is null.
 
 In these descriptions, paths leave out `/api/v1`, and "the caller" is the player whose token you send. The WebSockets \

@@ -17,9 +17,9 @@ RESULT_REASONS = ("shut_the_box", "lowest_score", "last_standing", "no_winner")
 TURN_REASONS = ("stuck", "shut_the_box", "timeout")
 CANCEL_REASONS = ("left", "abandoned", "staff")
 RESULT_REASON_HELP = (
-    "`shut_the_box`: the winner shut every tile in the last round. `lowest_score`: the winners had the lowest score in "
-    "the last round. `last_standing`: every other seat resigned. `no_winner`: a solo player did not shut the box, or "
-    "every seat resigned."
+    "Why the match ended. `shut_the_box`: the winner shut every tile in the last round. `lowest_score`: the winners "
+    "had the lowest score in the last round. `last_standing`: every other seat resigned. `no_winner`: a solo player "
+    "did not shut the box, or every seat resigned."
 )
 RULE_HELP = {
     "tiles": "The number of tiles in the box. They are numbered from 1.",
@@ -161,8 +161,8 @@ class TurnEndedData(Seated):
     score = Integer(help_text="The score of the open tiles. Lower is better, and 0 means that the box was shut.")
     reason = Choice(
         TURN_REASONS,
-        help_text="`stuck`: no open tiles add up to the roll. `shut_the_box`: every tile is shut. `timeout`: the "
-        "clock ran out.",
+        help_text="Why the turn ended. `stuck`: no open tiles add up to the roll. `shut_the_box`: every tile is "
+        "shut. `timeout`: the clock ran out.",
     )
 
 
@@ -190,8 +190,9 @@ class MatchFinishedData(Shape):
 class MatchCancelledData(Shape):
     reason = Choice(
         CANCEL_REASONS,
-        help_text="`left`: the host left, or too few players remained. `abandoned`: nobody joined or moved in time, "
-        "or a board's contest ended. `staff`: the staff cancelled the match or its contest.",
+        help_text="Why the match was cancelled. `left`: the host left, or too few players remained. `abandoned`: "
+        "nobody joined or moved in time, or the match is a contest board and the contest ended. `staff`: the staff "
+        "cancelled the match or its contest.",
     )
     secret = hex_256(
         help_text="The secret that the dice were made from, in hex. Its SHA-256 is the match's `commitment`."

@@ -236,13 +236,22 @@ class RecoverView(PublicView):
     lane = lanes.PASSWORDS
 
     @operation(
-        "recoverAccount", "Sign in with a link from support", tag=TAG, body=bodies.Recovery, answers=shapes.Session
+        "recoverAccount",
+        "Sign in with a link from support",
+        tag=TAG,
+        body=bodies.Recovery,
+        answers=shapes.Session,
+        examples={
+            "Sign in": {"token": "RECOVERY_TOKEN", "device_name": "New phone"},
+            "With a new password": {"token": "RECOVERY_TOKEN", "password": "seven tiles left open"},
+        },
     )
     def post(self, request: Request) -> HttpResponse:
-        """Support can give a player who is locked out a link, `/account/recover?token=…`. This call signs this device
-        in to that account, and signs all its other devices out.
+        """Support can give a player who is locked out a recovery link, `/account/recover?token=…`. This call takes the
+        link's token, signs this device in to that account, and signs out all of the player's other devices. The token
+        works once, for a day.
 
-        The token works once, for a day. A token that is wrong, used or expired is 400 `invalid`. If the new password is
-        refused, the token still works.
+        Errors: 400 `invalid` if `token` is wrong, has expired or has been used, or if `password` is too weak or is sent
+        for a guest who has none. After a refused password, the token still works.
         """
         return _signed_in(*recovery.recover(**self.read_body(bodies.Recovery)), 200)

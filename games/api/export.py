@@ -72,6 +72,9 @@ class Export(Shape):
         allow_null=True,
         help_text="The player's latest ban, which may have run out. Null if there was none, or the staff lifted it.",
     )
+    removed_names = serializers.ListField(
+        child=serializers.CharField(), help_text="The names that the staff have taken away. The player cannot use them."
+    )
     devices = ExportedDevice(many=True, help_text="The devices that are signed in.")
     identities = ExportedIdentity(
         many=True, help_text="The linked accounts at Apple, Google or other OpenID providers."

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import pytest
 
+from accounts.models import Player
 from accounts.notices.push.setup import WebSetup
+from accounts.services.auth import recovery
 from common.api.schema import SOME_ID
 from config.openapi import APPS, SERVICE, document
 from games.studio import keys
@@ -103,6 +105,12 @@ def for_log_in_with_open_id(api, apple):
 def for_confirm_email(api, mailbox):
     api.register(email=EMAIL)
     return Scene(api, real={"EMAIL_TOKEN": mailbox.token(EMAIL)})
+
+
+@pytest.fixture
+def for_recover_account(api):
+    link = recovery.make_link(Player.objects.get(id=api.register().id))
+    return Scene(api, real={"RECOVERY_TOKEN": link.partition("token=")[2]})
 
 
 @pytest.fixture

@@ -103,7 +103,7 @@ def test_every_setting_and_limit_is_documented():
 
 
 def test_every_kind_of_job_is_documented():
-    table = (PROJECT / "docs/running.md").read_text().partition("## Jobs")[2].partition("\n## ")[0]
+    table = (PROJECT / "docs/running.md").read_text().partition("### Jobs")[2].partition("\n##")[0]
     assert set(re.findall(r"`([a-z_]+)`", table)) - {"kind"} == kinds.kinds.keys()
 
 
@@ -144,3 +144,18 @@ def test_the_steps_that_add_a_language(own_server):
     translate = r"""sed -i '/^msgid "Not found"$/{n;s/""/"No está"/}' "$po" #"""
     run_in_a_shell(own_server, [steps.replace("# Translate", translate)])
     assert own_server.start().api.get("/nowhere", {"Accept-Language": "es"}).json()["title"] == "No está"
+
+
+def test_the_steps_that_change_the_look(own_server):
+    (own_server.folder / "accounts").symlink_to(PROJECT / "accounts")
+    [steps] = (block for block in examples("docs/your-own-game.md", "sh") if "base.css" in block)
+    run_in_a_shell(own_server, [steps, 'echo "/* ours */" >> "$STB_DATA_DIR/static/accounts/base.css"'])
+    assert own_server.start().http.get("/static/accounts/base.css").text.endswith("/* ours */\n")
+
+
+@pytest.mark.services
+def test_the_examples_of_a_limit_and_of_metrics(tmp_path):
+    with Server(tmp_path, STB_RATE_LIMITS="on", STB_METRICS_TOKEN="secret") as server:
+        printed = run_in_a_shell(server.start(), examples("docs/limits.md", "sh") + examples("docs/running.md", "sh"))
+    assert printed.startswith(examples("docs/limits.md", "json")[0].partition("3600")[0])
+    assert 'stb_rate_limited_total{limit="exports"} 1.0' in printed

@@ -1,6 +1,7 @@
 """STB_PUSH."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from config import env
 from config.env.push_services import push
 from tests.support.push_services import PushServices
+from tests.support.server import PROJECT
 
 
 @pytest.fixture(scope="module")
@@ -146,3 +148,10 @@ def test_a_missing_key_file_stops_the_start_with_one_line(good, own_server):
     done = own_server.run("serve", "--port=0", STB_PUSH=setting)
     expected = "STB_PUSH for 'apns' has the key_file 'AuthKey.p8', which cannot be read: No such file or directory.\n"
     assert (done.returncode, done.stderr) == (1, expected)
+
+
+def test_the_example_in_the_manual(good, read):
+    example = json.loads(re.search(r"STB_PUSH='(.*?)'", (PROJECT / "docs/push.md").read_text(), re.DOTALL)[1])
+    for service in ("apns", "fcm"):
+        example[service]["key_file"] = good.setting[service]["key_file"]
+    assert read(example).keys() == {"apns", "apns_sandbox", "fcm", "web"}

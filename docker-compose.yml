@@ -1,5 +1,6 @@
-# echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env && docker compose up -d
-# Put any other setting from docs/running.md in .env too. A DATABASE_URL or REDIS_URL there replaces the one below.
+# Runs the game server with PostgreSQL and Redis. See "Containers" in docs/deploy.md. To start:
+#   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env && docker compose up -d
+# Put your other settings in .env too. To use your own PostgreSQL or Redis, set DATABASE_URL or REDIS_URL there.
 
 services:
   server:
@@ -11,7 +12,7 @@ services:
       PGPASSWORD: ${POSTGRES_PASSWORD:?Put a POSTGRES_PASSWORD in .env}
       PORT: ${PORT:-8000}
       REDIS_URL: ${REDIS_URL:-redis://redis:6379}
-      STB_WORKERS: "" # It is for the command above, and no setting of the server.
+      STB_WORKERS: "" # Only the command above uses this. The server would warn of an unknown setting.
     ports: ["127.0.0.1:${PORT:-8000}:${PORT:-8000}"]
     volumes: ["data:/data", "backups:/backups"]
     depends_on:
@@ -34,7 +35,7 @@ services:
 
   redis:
     image: redis:7
-    # Nothing in Redis needs to outlive it.
+    # Redis holds only temporary data, so it saves nothing to disk.
     command: ["redis-server", "--save", ""]
     healthcheck:
       test: ["CMD", "redis-cli", "ping"]

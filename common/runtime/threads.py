@@ -101,7 +101,7 @@ class Lane:
 
     def refusal(self, reason: str) -> Overloaded:
         if (now := time.monotonic()) > self.refused_at + _QUIET_SECONDS:
-            log.warning("The %s lane has more work than it can do, and refuses some.", self.name)
+            log.warning("The %s thread pool has more work than it can do, and refuses some.", self.name)
         self.refused_at = now
         self._refusals[reason].inc()
         return Overloaded()

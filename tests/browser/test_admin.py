@@ -34,6 +34,7 @@ def test_a_moderator_finds_a_reported_player_bans_them_and_voids_their_match(sit
     page.get_by_role("link", name=NAME).click()
     press(page, "Ban")
     page.get_by_label("Days").fill("7")
+    page.get_by_label("What to tell them").fill("You cheated")
     confirm(page, "Read the database")
     expect(page.get_by_text("Banned until")).to_be_visible()
     page.goto(report)
@@ -45,7 +46,7 @@ def test_a_moderator_finds_a_reported_player_bans_them_and_voids_their_match(sit
     confirm(page, "Banned")
 
     expect(watcher.locator(".status")).to_have_text("This match was voided.")
-    assert refused(cheat.post("/matches"), 403, "banned")["reason"] == "Read the database"
+    assert refused(cheat.post("/matches"), 403, "banned")["reason"] == "You cheated"
     assert ok(victim.get(f"/players/{victim.id}"))["rating"] is None
     for listing in ("accounts/player/", "games/match/", "accounts/report/?state=all"):
         page.goto(f"/admin/{listing}")
@@ -71,3 +72,29 @@ def test_names_keep_their_room_on_a_phone_in_portuguese(site, visit):
     assert width("games/match/", "td.field-players") > 150
     assert width("accounts/report/", "th.field-created_at") < 130
     assert width(f"accounts/player/{player.id}/change/", "td.typed:has-text('trapaça')") > 75
+
+
+def test_support_gets_a_member_back_in_and_a_double_click_keeps_the_link(site, visit):
+    lost, here = site.api.register("esquecida", name="Ana"), site.api.guest("Meanwhile")
+    here.create()
+    site.shell(f"Player.objects.create_superuser('support', {PASSWORD!r})")
+    page = visit(f"/admin/accounts/player/{lost.id}/change/")
+    page.get_by_label("Username").fill("support")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")
+    press(page, "Make a recovery link")
+    page.get_by_label("Reason").fill("Named her devices")
+    page.get_by_role("button", name="Confirm").dblclick(delay=5)
+    link = page.locator("#link").inner_text()
+
+    phone = visit(link[link.index("/account") :], here)
+    expect(phone.get_by_text("It takes the place of Meanwhile")).to_be_visible()
+    phone.get_by_label("New password").fill("short")
+    press(phone, "Sign in")
+    expect(phone.get_by_text("too short")).to_be_visible()
+    phone.get_by_label("New password").fill("a new pass phrase")
+    press(phone, "Sign in")
+    expect(phone.get_by_role("dialog")).to_contain_text("Your username is esquecida.")
+    expect(phone.get_by_text("Bring your matches along?")).to_be_attached()
+    assert "token" not in phone.url and site.api.log_in("esquecida", "a new pass phrase").id == lost.id
+    refused(lost.get("/me"), 401, "unauthenticated")

@@ -22,9 +22,40 @@ from tests.support.threads import at_once
 pytestmark = [pytest.mark.services, pytest.mark.timeout(900)]
 
 
-def test_the_two_versions_share_every_kind_of_match(tmp_path):
-    """One test, so that the release is installed once."""
-    program = release.install(tmp_path / "release")
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    return release.install(tmp_path_factory.mktemp("release"))
+
+
+def test_two_servers_are_upgraded_in_turn_under_play_and_taken_back(tmp_path, program):
+    with ExitStack() as stack:
+        postgres, redis = map(stack.enter_context, (Postgres(), Redis()))
+        env = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
+        servers = [stack.enter_context(Server(tmp_path, program, **env)).start() for _ in range(2)]
+        new, ana = stack.enter_context(Server(tmp_path, **env)), servers[0].api.register("ana")
+        with Crowd(servers) as crowd:
+            crowd.plays_on()
+            for done in (servers[0].run("backup", "before.sqlite3"), new.run("migrate")):
+                assert done.returncode == 0, done.stderr
+            for version in (new.program, program):
+                for server in servers:
+                    assert server.stop() == 0
+                    server.program = version
+                    server.start()
+                    crowd.plays_on()
+                    ok(server.api.guest().post("/reports", {"player": ana.id, "reason": "name"}), 201)
+        crowd.assert_nothing_was_lost()
+        for server in (*servers, new):
+            server.assert_verifies()
+        assert not any("Traceback" in server.log for server in servers)
+
+    with Server(tmp_path / "restored", bare=True) as restored:
+        assert restored.run("restore", tmp_path / "before.sqlite3").returncode == 0
+        assert restored.start().api.log_in("ana").id == ana.id
+        restored.assert_verifies()
+
+
+def test_the_two_versions_share_every_kind_of_match(tmp_path, program):
     with ExitStack() as stack:
         postgres, redis, relay = map(stack.enter_context, (Postgres(), Redis(), Receiver()))
         env = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url} | Receiver.settings(relay.url)

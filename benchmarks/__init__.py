@@ -1,1 +1,1 @@
-"""Measurements. docs/performance.md and docs/strategy.md hold their results."""
+"""Measurements. docs/performance.md, docs/strategy.md and CHANGELOG.md hold their results."""

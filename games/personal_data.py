@@ -25,14 +25,14 @@ def _export_matches(player: Player) -> Json:
 
 
 def _export_matches_to_staff(player: Player) -> Json:
-    def veiled(record: Json) -> Json:
+    def hidden_until_the_end(record: Json) -> Json:
         if not present.hidden_from_staff(match := record["match"]):
             return record
         known = {name: match[name] for name in ("id", "status", "created_at", "contest")}
         return {"match": known, "hidden_until": match["contest"]["ends_at"]}
 
     whole = _export_matches(player)
-    return whole | {"matches": ([*map(veiled, batch)] for batch in whole["matches"])}
+    return whole | {"matches": ([*map(hidden_until_the_end, batch)] for batch in whole["matches"])}
 
 
 def _export_challenges(player: Player) -> Json:

@@ -93,7 +93,7 @@ class staff_action:
         except Problem as problem:
             return " ".join(messages_of(problem))
         if conflict and not user.is_superuser:
-            return gettext("%(stake)s Leave this to another staff member.") % {"stake": conflict}
+            return gettext("%(conflict)s Leave this to another staff member.") % {"conflict": conflict}
         return ""
 
     def _line(self, screen: StaffAdmin, user: Any, row: Any) -> Line:
@@ -102,7 +102,9 @@ class staff_action:
             return Line(row.pk, screen.describe(row), refusal=refusal)
         warnings = [*self.warn(row)]
         if conflict:
-            warnings.append(gettext("%(stake)s A superuser may go on, and the log will say so.") % {"stake": conflict})
+            warnings.append(
+                gettext("%(conflict)s A superuser may go on, and the log will say so.") % {"conflict": conflict}
+            )
         return Line(row.pk, screen.describe(row), warnings)
 
     def _do_each(

@@ -20,11 +20,11 @@ def _export(player: Player) -> Json:
 
 
 def _export_to_staff(player: Player) -> Json:
-    def veiled(shown: Json) -> Json:
+    def hidden_until_the_end(shown: Json) -> Json:
         is_hidden = shown["me"] and stamp(times.now()) < shown["ends_at"]
         return shown | {"me": {"hidden_until": shown["ends_at"]}} if is_hidden else shown
 
-    return {"contests": ([*map(veiled, page)] for page in _export(player)["contests"])}
+    return {"contests": ([*map(hidden_until_the_end, page)] for page in _export(player)["contests"])}
 
 
 def _erase(player: Player) -> None:

@@ -78,11 +78,11 @@ def create(
     local_names: Mapping[int, str] | None = None,
     secret: bytes | None = None,
     then: Decide | None = None,
-    together: Callable[[str], None] | None = None,
+    in_transaction: Callable[[str], None] | None = None,
 ) -> Outcome:
     """Make a match, with new dice unless it is given the `secret` of others.
 
-    `then` adds to the first events. `together` gets the new id, and is committed with the match or not at all.
+    `then` adds to the first events. `in_transaction` gets the new id, and is committed with the match or not at all.
     """
     # Whoever asks for a quick match was checked before a seat was looked for.
     if not setup.quick:
@@ -96,8 +96,8 @@ def create(
     draft.add(lobby.start_if_full(draft.match))
     planned = _plan(nothing, draft, sender)
     with sql.transaction():
-        if together:
-            together(nothing.id)
+        if in_transaction:
+            in_transaction(nothing.id)
         append.prepare(nothing, secret, local_names or {})
         return _store(planned)
 

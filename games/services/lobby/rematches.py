@@ -75,7 +75,7 @@ def _offer(sender: Sender, played: Match) -> Outcome:
         sql.insert(models.Rematch, [{"match_id": UUID(rematch_id), "follows_id": UUID(played.id)}])
         challenges.notify(sender.player, setup.held, rematch_id, "rematch")
 
-    return commands.create(setup, sender, local_names=local_names, together=link)
+    return commands.create(setup, sender, local_names=local_names, in_transaction=link)
 
 
 @job("empty_rematch")

@@ -44,7 +44,7 @@ def create(
     host, held = sender.player, challenges.held_in(seats, sender.player)
     setup = lobby.Setup(Rules(**rules or {}), places, visibility, clock_seconds, quick=False, host=host, held=held)
     challenge = partial(challenges.issue, host, held) if held else None
-    return commands.create(setup, sender, local_names=local_names, together=challenge)
+    return commands.create(setup, sender, local_names=local_names, in_transaction=challenge)
 
 
 def plain_seat_name(seat: int) -> str:

@@ -39,13 +39,20 @@ class BanForm(ReasonForm):
 
 
 class RenameForm(ReasonForm):
-    field_order = ["name", "username_too"]
+    field_order = ["name", "offensive", "username_too"]
     name = forms.CharField(
         label=_("New name"),
         required=False,
         max_length=40,
-        help_text=_("Leave it empty for a name like “Player 1234”."),
+        help_text=_("Leave it empty for a name like “Player 1234”. Type their present name to keep it."),
         widget=forms.TextInput({"class": "vTextField", "autofocus": True}),
+    )
+    offensive = ParagraphField(
+        label=_("Offensive part"),
+        required=False,
+        min_length=2,
+        max_length=40,
+        help_text=_("If one word is the trouble, type it here. Only names that hold that word are then replaced."),
     )
     username_too = forms.BooleanField(
         label=_("Replace the username too"),

@@ -17,9 +17,9 @@ from accounts.models import ERASED_NAME, Player
 from accounts.notices import dispatch
 from accounts.notices.notice import Notice
 from accounts.services import staff
-from accounts.services.auth import devices
+from accounts.services.auth import devices, recovery
 from accounts.services.names import impersonation, name_checks
-from accounts.services.social import sanctions
+from accounts.services.social import renaming, sanctions
 from common import times
 from common.admin import staff_log
 from common.admin.actions import Result, staff_action
@@ -134,24 +134,31 @@ class PlayerAdmin(AccessActions, PlayerScreen):
     @_moderation(
         _("Rename"),
         _(
-            "They are told, and cannot use the old name again. It also leaves their username, their tournaments and "
-            "their local seats, if those hold it."
+            "They are told, and cannot use the old name again. It is also removed from their username, their "
+            "tournaments and their local seats. To undo this, rename them back."
         ),
         form=RenameForm,
     )
-    def rename(self, request: HttpRequest, player: Player, reason: str, name: str, username_too: bool) -> list[Change]:
+    def rename(
+        self, request: HttpRequest, player: Player, reason: str, name: str, offensive: str, username_too: bool
+    ) -> list[Change]:
         if name:
             name = validate(ProfileChange, {"name": name})["name"]
             name_checks.check({"name": name}, poses=None if player.is_staff else impersonation.as_a_person)
-        sanctions.rename(player, name or None, username_too)
+        renaming.rename(player, name, offensive, username_too)
         after = Player.objects.get(id=player.id)
-        return [(_("name"), player.name, after.name), (_("username"), player.username, after.username)]
+        changes = [(_("name"), player.name, after.name), (_("username"), player.username, after.username)]
+        return [*changes, (_("offensive part"), None, offensive or None)]
 
-    @_moderation(_("Sign out everywhere"), _("Every device's token is revoked. A guest cannot sign in again."))
+    @_moderation(
+        _("Sign out everywhere"),
+        _("All their devices are signed out, and any recovery link stops working. A guest cannot sign in again."),
+    )
     def sign_out(self, request: HttpRequest, player: Player, reason: str) -> list[Change]:
         count = player.devices.count()
         devices.revoke(player.devices.all())
         staff.end_sessions(player)
+        recovery.cancel_link(player)
         return [(_("devices"), count, 0)]
 
     @staff_action(

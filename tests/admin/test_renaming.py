@@ -3,8 +3,8 @@
 import pytest
 
 from accounts.services import profile
-from accounts.services.social import sanctions
-from tests.support.client import ME, PASSWORD, invalid, ok, refused
+from accounts.services.social import renaming
+from tests.support.client import ME, OPEN, PASSWORD, invalid, ok, refused
 from tests.support.contests import host, read
 from tests.support.database import dump
 from tests.support.jobs import run_every_job
@@ -21,9 +21,10 @@ def told(player):
 
 
 def test_the_name_leaves_his_username_tournaments_and_local_seats(api, bia, moderator):
-    rude = api.register("toad_99", name="Toad")
+    rude = api.register("toad_99", name="Toad 7")
     match, cup = rude.create(ME, local("T0AD jr"), local("Ana")), host(rude, name="The toad's cup")
-    friday, hers = host(rude), (bia.create(ME, local("Toad")), host(bia, name="Toad Hall"))
+    friday, hers = host(rude), (bia.create(ME, local("Toad"), OPEN, visibility="public"), host(bia, name="Toad Hall"))
+    rude.do(hers[0], "join")
     moderator.act(PLAYERS, "rename", rude.id, name="Polite")
     run_every_job()
     assert [seat["name"] for seat in bia.fetch(match)["seats"]] == ["Polite", "Player 2", "Ana"]
@@ -60,7 +61,7 @@ def test_he_cannot_take_it_again(api, bia, moderator, again):
 
 def test_a_save_that_was_under_way_does_not_bring_it_back(ana, monkeypatch):
     def renamed_meanwhile(player, **names):
-        sanctions.rename(player, "Polite", username_too=False)
+        renaming.rename(player, "Polite")
 
     monkeypatch.setattr(profile.name_checks, "check_changes", renamed_meanwhile)
     assert invalid(ana.patch("/me", {"name": "Ana"})) == {"name"} and ok(ana.get("/me"))["name"] == "Polite"
@@ -73,11 +74,31 @@ def test_a_short_name_refuses_no_longer_word(api, moderator):
     assert invalid(short.patch("/me", {"name": "Big AL"})) == {"name"}
 
 
-def test_staff_who_give_a_name_back_allow_it_again(ana, moderator):
-    moderator.act(PLAYERS, "rename", ana.id)
-    assert ok(ana.get("/me/export"))["removed_names"] == ["Ana"]
-    moderator.act(PLAYERS, "rename", ana.id, name="Ana")
-    assert ok(ana.patch("/me", {"name": "Ana Maria"}))
+def test_staff_name_the_word_and_only_what_holds_it_is_replaced(api, moderator):
+    rude = api.register("toadface", name="Maria Silva")
+    cups = [host(rude, name=name) for name in ("Maria Silva's cup", "Toad Hall")]
+    moderator.act(PLAYERS, "rename", rude.id, offensive="toad")
+    me = ok(rude.get("/me"))
+    assert me["name"] == "Maria Silva" and me["username"].startswith("player-")
+    assert [read(rude, cup)["name"] for cup in cups] == ["Maria Silva's cup", "A contest"]
+    assert invalid(rude.patch("/me", {"name": "Mr Toad"})) == {"name"}
+    moderator.act(PLAYERS, "rename", rude.id, offensive="silva")
+    assert ok(rude.get("/me"))["name"].startswith("Player ") and ok(rude.patch("/me", {"name": "Maria"}))
+
+
+def test_a_new_name_that_holds_the_old_one_still_removes_it(api, moderator):
+    moderator.act(PLAYERS, "rename", (rude := api.guest("Toad")).id, name="Toadflax")
+    assert invalid(rude.patch("/me", {"name": "Toad"})) == {"name"} and ok(rude.patch("/me", {"name": "Toadflax"}))
+
+
+@pytest.mark.parametrize(("username", "comes_back"), [("anabela", True), ("Anabela_9", True), ("toad", False)])
+def test_renaming_back_undoes_a_mistake(api, moderator, username, comes_back):
+    ana = api.register(username, name="Anabela")
+    moderator.act(PLAYERS, "rename", ana.id, username_too="on")
+    assert ok(ana.get("/me/export"))["removed_names"] == ["Anabela", username]
+    moderator.act(PLAYERS, "rename", ana.id, name="Anabela")
+    assert (ok(ana.patch("/me", {"name": "Anabela Maria"}))["username"] == username) == comes_back
+    assert ok(ana.get("/me/export"))["removed_names"] == ([] if comes_back else ["toad"])
 
 
 def test_a_merge_does_not_free_the_name(api, ana, moderator):

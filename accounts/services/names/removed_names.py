@@ -1,5 +1,6 @@
 """Names that staff have taken from a player. To that player alone, each is like a refused word."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from django.utils.translation import gettext_noop
@@ -13,6 +14,7 @@ from common.text.folding import fold
 MOST = 50
 # A shorter one counts only as a whole word, or "Al" would refuse "Alice".
 _SHORTEST_PART = 4
+_AROUND_THE_LETTERS = re.compile(r"^[\W\d_]+|[\W\d_]+$")
 
 
 def holds(name: str, removed: Sequence[str] | None) -> bool:
@@ -22,10 +24,21 @@ def holds(name: str, removed: Sequence[str] | None) -> bool:
     return fold(name) in map(fold, removed) or refused_words.Keys.of(parts, removed).is_in(name)
 
 
+def forms_of(name: str) -> list[str]:
+    """What removing a name removes: "Toad 99" takes "Toad" with it."""
+    bare = _AROUND_THE_LETTERS.sub("", name)
+    return [name, bare] if len(bare) >= _SHORTEST_PART else [name]
+
+
 def add(player: Player, names: Iterable[str]) -> None:
-    """Any that staff have now given back, as the player's name, is allowed again."""
-    kept = [one for one in dict.fromkeys([*(player.removed_names or ()), *names]) if not holds(player.name, [one])]
-    player.removed_names = kept[-MOST:] or None
+    player.removed_names = [*dict.fromkeys([*(player.removed_names or ()), *names])][-MOST:] or None
+
+
+def allow(player: Player, names: Iterable[str]) -> list[str]:
+    """Return those that had been removed."""
+    keys, removed = {*map(fold, names)}, player.removed_names or []
+    player.removed_names = [one for one in removed if fold(one) not in keys] or None
+    return [one for one in removed if fold(one) in keys]
 
 
 def check(player: Player | None, names: Mapping[str, str | None]) -> None:

@@ -1,4 +1,4 @@
-"""A name that staff take from a player also leaves the local seats of that player's matches."""
+"""A name that staff take from a player also leaves the local seats of the matches that they host."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ def on_rename(player: str, **signal: Any) -> None:
 def rename_seats(player_id: str) -> Steps:
     if (player := store.player(player_id)) is None:
         return
-    for page in pages_of(Participant.objects.filter(player=player), "created_at", "match_id"):
+    for page in pages_of(Participant.objects.filter(player=player, is_host=True), "created_at", "match_id"):
         seats = LocalName.objects.filter(match_id__in=[one.match_id for one in page])
         for seat, name in set(seats.values_list("seat", "name")):
             if removed_names.holds(name, player.removed_names):

@@ -6,20 +6,16 @@ from typing import Any
 import segno
 from django import forms
 from django.contrib import admin, auth
-from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Player
 from accounts.pages import password_field
 from accounts.services.auth import authenticators, links, passwords
 from common.api.problems import messages_of
 from common.errors import Problem
-
-# How long the page with the secret stays good, in seconds.
-_SCANNING = 3600
 
 
 class PasswordForm(forms.Form):
@@ -27,8 +23,8 @@ class PasswordForm(forms.Form):
 
 
 class CodeForm(forms.Form):
-    # The new secret, signed, which shows that the password was given.
-    draft = forms.CharField(widget=forms.HiddenInput, max_length=300)
+    # The secret. Whoever posts it has given the password, and may be shown it again.
+    key = forms.CharField(widget=forms.HiddenInput)
     code = forms.CharField(
         label=_("One-time code"),
         max_length=10,
@@ -44,8 +40,9 @@ def enroll(request: HttpRequest) -> HttpResponse:
             raise links.BadToken
     except links.BadToken as problem:
         return _page(request, {"refusal": messages_of(problem)[0]}, 400)
-    if "draft" in request.POST:
-        return _check_code(request, token, member)
+    device = authenticators.draft(member, token)
+    if constant_time_compare(request.POST.get("key", ""), device.key):
+        return _check_code(request, token, device)
     form = PasswordForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -53,29 +50,19 @@ def enroll(request: HttpRequest) -> HttpResponse:
         except Problem as problem:
             form.add_error("password", messages_of(problem))
         else:
-            device = authenticators.draft(member)
-            return _secret_page(request, device, CodeForm(initial={"draft": _signer(token, member).sign(device.key)}))
+            return _secret_page(request, device, CodeForm(initial={"key": device.key}))
     return _page(request, {"form": form, "member": member})
 
 
-def _signer(token: str, member: Player) -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt=f"{token} {member.password}")
-
-
-def _check_code(request: HttpRequest, token: str, member: Player) -> HttpResponse:
-    form, device = CodeForm(request.POST), authenticators.draft(member)
-    try:
-        device.key = _signer(token, member).unsign(request.POST["draft"], _SCANNING)
-    except signing.BadSignature:
-        return redirect(request.get_full_path())
-    if form.is_valid():
+def _check_code(request: HttpRequest, token: str, device: Any) -> HttpResponse:
+    if (form := CodeForm(request.POST)).is_valid():
         try:
             authenticators.enroll(token, device, form.cleaned_data["code"])
         except Problem as problem:
             form.add_error("code", messages_of(problem))
         else:
-            member.otp_device = device  # type: ignore[attr-defined]
-            auth.login(request, member, "django.contrib.auth.backends.ModelBackend")
+            device.user.otp_device = device
+            auth.login(request, device.user, "django.contrib.auth.backends.ModelBackend")
             return redirect("admin:index")
     return _secret_page(request, device, form)
 

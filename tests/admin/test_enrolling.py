@@ -39,10 +39,15 @@ def enroll(browser, link):
 
 def test_a_new_moderator_gets_in_by_the_link_and_her_password(api, boss, client):
     link = link_from(boss, "appoint", api.register("mod"))
-    for page in (boss.get(link), boss.post(link, {"password": "a guess"}), boss.post(link, {"draft": "00" * 20})):
+    for page in (
+        boss.get(link),
+        boss.post(link, {"password": "a guess"}),
+        boss.post(link, {"key": "00" * 20, "code": "1"}),
+    ):
         assert "otpauth" not in page.text and 'id="secret"' not in page.text
     page = client.post(link, {"password": PASSWORD})
-    again = client.post(link, hidden_fields(page.text) | {"code": "x"})
+    reloaded = client.post(link, {"password": PASSWORD})
+    again = client.post(link, hidden_fields(reloaded.text) | {"code": "x"})
     assert "This code is wrong" in again.text and TOTPDevice.objects.count() == 1
     client.post(link, hidden_fields(again.text) | {"code": code_for(page)})
     assert client.get("/admin/").status_code == 200 and client.get(link).status_code == 400
@@ -74,7 +79,7 @@ def test_a_secret_that_was_shown_for_an_old_password_is_not_kept(api, boss, clie
     link = link_from(boss, "appoint", mod := api.register())
     page = client.post(link, {"password": PASSWORD})
     mod.post("/me/password", {"current": PASSWORD, "password": "a new pass phrase"})
-    assert client.post(link, hidden_fields(page.text) | {"code": code_for(page)}).url == link
+    assert client.post(link, hidden_fields(page.text) | {"code": code_for(page)}).status_code == 200
     assert TOTPDevice.objects.count() == 1
 
 

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.models import Player
 from accounts.services.auth import authenticators
@@ -21,5 +22,5 @@ class Command(BaseCommand):
             raise CommandError(f"No staff account has the username {username!r}.")
         with transaction.atomic():
             authenticators.remove(staff)
-            (device := authenticators.draft(staff)).save()
+            device = TOTPDevice.objects.create(user=staff, name="authenticator")
         self.stdout.write(f"Open this in an authenticator app, or type its secret there:\n{device.config_url}")

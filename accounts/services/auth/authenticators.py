@@ -1,6 +1,7 @@
 """The authenticator apps that staff sign in with when STB_ADMIN_OTP is on."""
 
 from django.db import transaction
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_noop
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
@@ -21,9 +22,10 @@ def make_link(player: Player) -> str:
     return links.issue(player, "enroll")
 
 
-def draft(player: Player) -> TOTPDevice:
-    """An authenticator with a new secret. It is not saved."""
-    return TOTPDevice(user=player, name="authenticator")
+def draft(player: Player, token: str) -> TOTPDevice:
+    """A link's unsaved authenticator. It is the same each time, so that reloading its page keeps the secret."""
+    key = salted_hmac("authenticator", f"{token} {player.password}").hexdigest()
+    return TOTPDevice(user=player, name="authenticator", key=key)
 
 
 @transaction.atomic

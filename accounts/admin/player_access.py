@@ -73,6 +73,7 @@ class AccessActions(StaffAdmin):
     )
     def appoint(self, request: HttpRequest, player: Player, reason: str) -> Result:
         staff.appoint(player)
+        recovery.cancel_link(player)
         changes = [(_("account"), staff.role_of(player), _("moderator"))]
         return Result(changes, self._show_enrolling_link(request, player) if settings.ADMIN_OTP else None)
 
@@ -100,7 +101,10 @@ class AccessActions(StaffAdmin):
         return [(_("account"), staff.role_of(player), _("player"))]
 
     def _show_enrolling_link(self, request: HttpRequest, player: Player) -> HttpResponse:
-        advice = _("They cannot sign in here until they open this link, give their password and set up the app.")
+        advice = _(
+            "They cannot sign in here until they open this link, give their password and set up the app. "
+            "If the link is lost, “Reset the authenticator” makes another."
+        )
         return self._show_link(request, player, _("Authenticator link"), advice, authenticators.make_link(player))
 
     def _show_link(self, request: HttpRequest, player: Player, title: Any, advice: Any, link: str) -> HttpResponse:

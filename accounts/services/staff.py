@@ -98,7 +98,6 @@ def check_can_sign_in(player: Player) -> None:
 def appoint(player: Player) -> None:
     Player.objects.filter(id=player.id).update(is_staff=True)
     player.groups.add(moderators())
-    player.mail_tokens.filter(purpose="recover").delete()
 
 
 @transaction.atomic

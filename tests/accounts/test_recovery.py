@@ -80,6 +80,16 @@ def test_a_link_lasts_a_day_and_until_the_next_or_a_new_password(api, clock, roo
     assert invalid(recover(api, late)) == {"token"}
 
 
+def test_confirming_an_address_leaves_the_link_and_a_sign_out_by_staff_ends_it(api, mailbox, root):
+    member = api.register(email=ADDRESS)
+    token = token_for(root, member)
+    ok(api.post("/auth/email/confirm", {"token": mailbox.token(ADDRESS)}), 204)
+    ok(recover(api, token))
+    token = token_for(root, member)
+    root.act(PLAYERS, "sign_out", member.id)
+    assert invalid(recover(api, token)) == {"token"}
+
+
 def test_a_staff_account_is_never_handed_over(api, moderator, root):
     for staff in (moderator, root):
         assert "cannot be handed over" in root.act(PLAYERS, "recover", staff.player.id)

@@ -84,7 +84,7 @@ def replace(player: Player, keeping: str | None = None) -> None:
     locked.new_email = ""
     locked.save()
     store(player, keeping)
-    player.mail_tokens.all().delete()
+    player.mail_tokens.filter(purpose="confirm").delete()
     revocation.remove(player.identities.filter(is_unproven=True))
 
 

@@ -14,9 +14,13 @@ from common.errors import Invalid
 @transaction.atomic
 def make_link(player: Player) -> str:
     """For a locked player. Any earlier link stops working."""
-    player.mail_tokens.filter(purpose="recover").delete()
+    cancel_link(player)
     mailer.warn(player, "recovery")
     return links.issue(player, "recover")
+
+
+def cancel_link(player: Player) -> None:
+    player.mail_tokens.filter(purpose="recover").delete()
 
 
 def recover(token: str, password: str | None = None, device_name: str = "") -> tuple[Player, devices.Session]:

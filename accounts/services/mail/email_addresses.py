@@ -37,7 +37,7 @@ def confirm(token: str) -> None:
             player = links.use_up(token, "confirm")
             player.email, player.email_confirmed, player.new_email = player.latest_email, True, ""
             player.save()
-            player.mail_tokens.all().delete()
+            player.mail_tokens.filter(purpose="reset").delete()
             changes.note("me", [player.id])
     except IntegrityError as error:
         raise EmailTaken from error

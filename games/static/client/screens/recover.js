@@ -1,10 +1,10 @@
 // Where a recovery link from support leads. Opening it changes nothing, since mail scanners open links too.
 
-import { submit } from "../account/controls.js";
+import { secret, submit } from "../account/controls.js";
 import { deviceName } from "../account/devices.js";
 import { leavingGuest } from "../account/sign-in.js";
 import { tell } from "../dialogs.js";
-import { field, fill, form, go, h, panel } from "../dom.js";
+import { button, fill, form, go, h, panel } from "../dom.js";
 import { t } from "../i18n.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
@@ -12,11 +12,17 @@ import { store } from "../store.js";
 export async function recover(main) {
   main.classList.add("narrow");
   const token = new URLSearchParams(location.search).get("token") || "none";
+  const title = t("Get your account back");
   const here = api.session && (await store.readMe().catch(() => null));
 
   async function send({ password }) {
     const body = { token, password, device_name: deviceName() };
-    const { player } = await leavingGuest(() => api.post("/auth/recover", { body }));
+    const answer = await leavingGuest(() => api.post("/auth/recover", { body })).catch((problem) => {
+      if (!problem.body?.errors?.token) throw problem;
+      fill(main, panel(title, h("p", { role: "alert" }, problem.body.errors.token)));
+    });
+    if (!answer) return;
+    const { player } = answer;
     go("/account", { replace: true });
     const next = player.is_guest
       ? t("Register now, and you can sign in on any device.")
@@ -27,18 +33,13 @@ export async function recover(main) {
   fill(
     main,
     panel(
-      t("Get your account back"),
+      title,
       h("p", {}, t("This link from support signs this device in to your account, and signs all others out.")),
       here && h("p.muted", {}, t("It takes the place of {name}, who is signed in here now.", here)),
-      form(
-        send,
-        field(t("New password. Leave it empty if you played as a guest"), {
-          name: "password",
-          type: "password",
-          autocomplete: "new-password",
-        }),
-        submit(t("Sign in")),
-      ),
+      h("h2", {}, t("If you have registered")),
+      form(send, secret(t("New password"), "new-password"), submit(t("Sign in"))),
+      h("h2", {}, t("If you played as a guest")),
+      button(t("Sign in with no password"), () => send({ password: undefined })),
     ),
   );
 }

@@ -98,3 +98,28 @@ def test_support_gets_a_member_back_in_and_a_double_click_keeps_the_link(site, v
     expect(phone.get_by_text("Bring your matches along?")).to_be_attached()
     assert "token" not in phone.url and site.api.log_in("esquecida", "a new pass phrase").id == lost.id
     refused(lost.get("/me"), 401, "unauthenticated")
+    phone.goto(link[link.index("/account") :])
+    press(phone, "Sign in with no password")
+    expect(phone.locator("main").get_by_role("alert")).to_contain_text("has been used")
+
+
+def test_going_back_to_a_saved_form_does_not_bring_its_answers_back(site, visit):
+    site.shell(f"Player.objects.create_superuser('boss', {PASSWORD!r})")
+    page = visit("/admin/accounts/appsettings/")
+    page.get_by_label("Username").fill("boss")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")
+    page.get_by_label("Oldest iOS version").fill("10")
+    page.get_by_label("Reason").fill("Mine")
+    press(page, "Save")
+    expect(page.locator(".messagelist")).to_be_visible()
+    site.shell("AppSettings.objects.update(min_ios='11')")
+    page.go_back()
+    expect(page.get_by_label("Oldest iOS version")).to_have_value("11")
+    page.goto("/admin/contests/contest/add/")
+    page.get_by_label("Name").fill("Cup")
+    page.get_by_label("Reason").fill("Once")
+    press(page, "Schedule a contest")
+    expect(page.locator(".messagelist")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Name")).to_have_value("")

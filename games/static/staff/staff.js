@@ -2,3 +2,6 @@
 addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.type === "submit") event.preventDefault();
 });
+
+// After Back, a browser would fill a fresh form with old answers, which would then be saved as if they were new.
+for (const form of document.forms) if (form.elements.once) form.autocomplete = "off";

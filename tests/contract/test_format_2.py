@@ -10,24 +10,10 @@ import pytest
 from games.api.records import verify_record
 from tests.contract.test_manual import examples
 from tests.support.client import PASSWORD, Client, ok
-from tests.support.release import keeps, thaw
+from tests.support.release import AS_IT_WAS, keeps, thaw
 from tests.support.server import PROJECT
 
 FROZEN = PROJECT / "tests/fixtures/format-2"
-# At its own address, with the clock set back and no jobs, since its challenges and contests have expired by now.
-AS_IT_WAS = """
-import io, json; from datetime import datetime; from django.core.management import call_command
-from django.conf import settings; from django.test import Client; from common import times
-frozen = json.loads(open({file!r}, "rb").read())
-settings.PUBLIC_URL = "http://localhost:11708"
-times.now = lambda: datetime.fromisoformat(frozen["at"])
-ana = Client(headers={{"Authorization": "Bearer " + frozen["token"], "Host": "localhost"}})
-for commands in (["migrate", "verify"], ["rebuild", "verify"]):
-    for command in commands:
-        call_command(command, stdout=io.StringIO())
-    print(json.dumps({{path: ana.get("/api/v1" + path).json() for path in frozen["answers"]}}))
-print(json.dumps([*LogEntry.objects.order_by("id").values_list("user__username", "change_message")]))
-"""
 
 
 @pytest.mark.parametrize("name", ["after_the_end", "held", "in_play"])

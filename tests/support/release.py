@@ -15,6 +15,23 @@ from django.core.management import call_command; from games.services.play import
 reseeding.unfinished = list
 call_command("restore", {file!r})
 """
+# A frozen database's answers. At its own address, with the clock set back and no jobs.
+# Its challenges and contests have expired by now.
+AS_IT_WAS = """
+import io, json; from datetime import datetime; from django.core.management import call_command
+from django.conf import settings; from django.test import Client; from common import times
+frozen = json.loads(open({file!r}, "rb").read())
+settings.PUBLIC_URL = "http://localhost:11708"
+times.now = lambda: datetime.fromisoformat(frozen["at"])
+def read(path):
+    token = frozen["key" if path.startswith("/service") else "token"]
+    return Client(headers={{"Authorization": "Bearer " + token, "Host": "localhost"}}).get("/api/v1" + path).json()
+for commands in (["migrate", "verify"], ["rebuild", "verify"]):
+    for command in commands:
+        call_command(command, stdout=io.StringIO())
+    print(json.dumps({{path: read(path) for path in frozen["answers"]}}))
+print(json.dumps([*LogEntry.objects.order_by("id").values_list("user__username", "change_message")]))
+"""
 
 
 def check_out(folder):

@@ -8,7 +8,7 @@ from accounts import store
 from accounts.models import Change, Player
 from accounts.notices import store as notices
 from accounts.services import changes
-from accounts.services.social import sanctions
+from accounts.services.social import renaming
 from common import limits
 from tests.support.client import ME, OPEN, PASSWORD, befriend, ok
 from tests.support.jobs import finish
@@ -91,8 +91,8 @@ def test_my_account_and_what_others_see_of_it(told, api, ana, bia, mailbox):
     assert told(calling(ana, "POST", "/auth/register", account), *everyone) == ["me", "friends", "friends"]
     confirm = calling(api, "POST", "/auth/email/confirm", {"token": mailbox.token("ana@example.org")})
     assert told(confirm, *everyone) == ["me", "", ""]
-    by_staff = told(lambda: sanctions.rename(Player.objects.get(id=ana.id), None, True), *everyone)
-    assert by_staff == ["me", "friends", "friends"]
+    by_staff = told(lambda: renaming.rename(Player.objects.get(id=ana.id), username_too=True), *everyone)
+    assert by_staff == ["inbox me", "friends", "friends"]
 
 
 def test_a_friend_who_comes_online_or_plays_in_public(told, api, clock, bia):

@@ -22,7 +22,7 @@ from tests.support.client import invalid, ok, refused
 
 OPEN_TO_STRANGERS = {
     *(f"POST /auth/{way}" for way in ("guest", "register", "login", "oidc")),
-    *(f"POST /auth/{mailed}" for mailed in ("email/confirm", "password-reset", "password-reset/confirm")),
+    *(f"POST /auth/{mailed}" for mailed in ("email/confirm", "password-reset", "password-reset/confirm", "recover")),
     *(f"GET /matches/{{id}}{part}" for part in ("", "/events", "/record", "/hint", "/analysis", "/ratings")),
     *("GET /matches", "GET /invites/{code}", "GET /players/{id}", "GET /leaderboards/{board}", "GET /solve"),
     *("GET /daily", "GET /contests", "GET /contests/{id}", "GET /contests/{id}/standings"),

@@ -99,7 +99,7 @@ class Machine(ExitStack):
     def _reload_nginx(self):
         if self.nginx:
             self.nginx.kill()
-            self.nginx.wait()
+            self.nginx.wait(30)
         folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
         sites = f"{folders} access_log off; include etc/nginx/conf.d/*.conf;"
         (self.root / "nginx.conf").write_text(f"daemon off; master_process off; pid pid; events {{}} http {{{sites}}}")

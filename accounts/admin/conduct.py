@@ -17,7 +17,7 @@ from django.utils.translation import gettext
 from accounts.models import Player, Report
 from accounts.services import staff
 from common.admin import staff_log
-from common.admin.base import READ_THE_LOG, StaffAdmin, describe
+from common.admin.base import READ_THE_LOG, StaffAdmin
 
 PAGE = 25
 # The actions that a moderator may read about. The rest of the log is for superusers.
@@ -54,7 +54,9 @@ class ConductPage(StaffAdmin):
             "about": about,
             "by": by,
             "actions": actions,
-            "entries": [(entry.action_time, describe(entry.user), staff_log.worded(entry)) for entry in actions],
+            "entries": [
+                (entry.action_time, staff.name_and_code(entry.user), staff_log.worded(entry)) for entry in actions
+            ],
         }
         return render(request, "admin/accounts/player/conduct.html", self.admin_site.each_context(request) | shown)
 
@@ -70,7 +72,7 @@ def closings(reports: Iterable[Report]) -> dict[str, str]:
     """Who closed each report and why, by its id."""
     entries = LogEntry.objects.filter(object_id__in=[str(report.id) for report in reports if report.closed_at])
     return {
-        str(entry.object_id): ": ".join(filter(None, [describe(entry.user), staff_log.read(entry)[2]]))
+        str(entry.object_id): ": ".join(filter(None, [staff.name_and_code(entry.user), staff_log.read(entry)[2]]))
         for entry in entries.select_related("user").order_by("id")
     }
 

@@ -4,7 +4,7 @@ import { secret, submit } from "../account/controls.js";
 import { deviceName } from "../account/devices.js";
 import { leavingGuest } from "../account/sign-in.js";
 import { tell } from "../dialogs.js";
-import { button, fill, form, go, h, panel } from "../dom.js";
+import { button, card, fill, form, go, h, panel } from "../dom.js";
 import { t } from "../i18n.js";
 import { api } from "../server.js";
 import { store } from "../store.js";
@@ -36,9 +36,10 @@ export async function recover(main) {
       title,
       h("p", {}, t("This link from support signs this device in to your account, and signs all others out.")),
       here && h("p.muted", {}, t("It takes the place of {name}, who is signed in here now.", here)),
-      h("h2", {}, t("If you have registered")),
-      form(send, secret(t("New password"), "new-password"), submit(t("Sign in"))),
-      h("h2", {}, t("If you played as a guest")),
+    ),
+    card(t("If you have registered"), form(send, secret(t("New password"), "new-password"), submit(t("Sign in")))),
+    card(
+      t("If you played as a guest"),
       button(t("Sign in with no password"), () => send({ password: undefined })),
     ),
   );

@@ -18,12 +18,4 @@ class Migration(migrations.Migration):
             name="removed_names",
             field=models.JSONField(editable=False, null=True),
         ),
-        migrations.AddIndex(
-            model_name="player",
-            index=models.Index(
-                condition=models.Q(("former_username__isnull", False)),
-                fields=["former_username"],
-                name="player_former_username",
-            ),
-        ),
     ]

@@ -12,6 +12,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.admin_site import LoginForm
 from accounts.pages import password_field
 from accounts.services.auth import authenticators, links, passwords
 from common.api.problems import messages_of
@@ -25,11 +26,7 @@ class PasswordForm(forms.Form):
 class CodeForm(forms.Form):
     # The secret. Whoever posts it has given the password, and may be shown it again.
     key = forms.CharField(widget=forms.HiddenInput)
-    code = forms.CharField(
-        label=_("One-time code"),
-        max_length=10,
-        widget=forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"}),
-    )
+    code = LoginForm.base_fields["code"]
 
 
 def enroll(request: HttpRequest) -> HttpResponse:

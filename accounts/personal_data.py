@@ -23,7 +23,7 @@ from accounts.models import (
     Revocation,
 )
 from accounts.services import erasure, staff
-from accounts.services.auth import devices, revocation
+from accounts.services.auth import authenticators, devices, revocation
 from accounts.services.names import removed_names
 from accounts.services.social import friends
 from common.runtime.jobs.models import Job
@@ -83,7 +83,7 @@ def _erase_staff_access(player: Player) -> None:
     tried += [player.email_key, lookalikes.spelling(player.email)]
     for model in _SIGN_IN_LOGS:
         model.objects.filter(username__in=filter(None, tried)).delete()
-    TOTPDevice.objects.filter(user=player).delete()
+    authenticators.remove(player)
     player.groups.clear()
     player.user_permissions.clear()
     if player.last_login:

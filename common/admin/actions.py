@@ -105,7 +105,7 @@ class staff_action:
             warnings.append(
                 gettext("%(conflict)s A superuser may go on, and the log will say so.") % {"conflict": conflict}
             )
-        return Line(row.pk, screen.describe(row), warnings)
+        return Line(row.pk, screen.describe(row), warnings, is_conflict=bool(conflict))
 
     def _do_each(
         self, screen: StaffAdmin, request: HttpRequest, lines: Sequence[Line], fields: dict[str, Any]
@@ -138,7 +138,7 @@ class staff_action:
             raise Problem(gettext_noop("Nothing was done: there is no such row any more."))
         if (line := self._line(screen, request.user, row)).refusal or line.is_news(request):
             raise Problem(gettext_noop("Nothing was done: somebody else changed it at the same moment."))
-        marks = [(_("conflict of interest"), True)] if screen.conflict(request.user, row) else []
+        marks = [(_("conflict of interest"), True)] if line.is_conflict else []
         result = self.act(screen, request, row, **fields)
         changes, response = result if isinstance(result, Result) else Result(result or [])
         staff_log.write(request.user, row, self.label, fields["reason"], [*changes, *marks])

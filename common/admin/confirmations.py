@@ -35,6 +35,7 @@ class Line:
     name: str
     warnings: Sequence[str] = ()
     refusal: str = ""
+    is_conflict: bool = False
 
     @property
     def digest(self) -> str:

@@ -28,13 +28,13 @@ def claim(request: HttpRequest, row: object = "") -> None:
     if request.POST.get("once"):
         try:
             with transaction.atomic():
-                Submission.objects.create(key=_keys(request, [row]).popitem()[0], expires_at=times.now() + KEPT)
+                Submission.objects.create(key=_key(request, row), expires_at=times.now() + KEPT)
         except IntegrityError as error:
             raise Repeated from error
 
 
 def claimed(request: HttpRequest, rows: Iterable[str]) -> set[str]:
-    keys = _keys(request, rows)
+    keys = {_key(request, row): row for row in rows}
     return {keys[key] for key in Submission.objects.filter(key__in=keys).values_list("key", flat=True)}
 
 
@@ -52,6 +52,6 @@ def answers_repeats(view: Callable[..., Any]) -> Callable[..., Any]:
     return answering
 
 
-def _keys(request: HttpRequest, rows: Iterable[object]) -> dict[str, str]:
-    posted = str([request.user.pk, request.path, sorted(request.POST.lists())])
-    return {hashlib.sha256(f"{posted} {row}".encode()).hexdigest(): str(row) for row in rows}
+def _key(request: HttpRequest, row: object) -> str:
+    posted = [request.user.pk, request.path, sorted(request.POST.lists())]
+    return hashlib.sha256(f"{posted} {row}".encode()).hexdigest()
